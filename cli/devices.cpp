@@ -1,0 +1,106 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "gpu/catalogue.hpp"
+#include "support/error.hpp"
+
+namespace corella::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Prospect {
+  std::optional<std::uint64_t> free_bytes;
+  std::optional<std::uint64_t> plan_bytes;
+  std::string plan;  // or why there is none
+};
+
+// What the device would do now, without compiling or allocating anything.
+Prospect prospect_of(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
+  Prospect prospect;
+  try {
+    if (info.id.kind == DeviceChoice::Kind::cpu) {
+      const auto trimmer = open_trimmer(info, options);
+      return {.plan_bytes = trimmer->memory_bytes(), .plan = trimmer->description()};
+    }
+    const std::uint64_t free_bytes = gpu::open_device(info)->free_bytes();
+    prospect.free_bytes = free_bytes;
+    const Plan plan = make_plan(options.edge_bits, limits_of(info, free_bytes, options),
+                                options.tuning, options.fixed_rounds);
+    prospect.plan_bytes = plan.memory_bytes();
+    prospect.plan = plan.description();
+  } catch (const Error& error) {
+    prospect.plan = error.what();
+  }
+  return prospect;
+}
+
+Json or_null(const auto& value) { return value ? Json(*value) : Json(nullptr); }
+
+void print_json(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
+  Json report{{"devices", Json::array()}, {"absent", Json::array()}};
+  for (const auto& device : catalogue.devices) {
+    const auto prospect = prospect_of(device, options);
+    report["devices"].push_back({{"id", to_string(device.id)},
+                                 {"name", device.name},
+                                 {"memory_bytes", device.memory_bytes},
+                                 {"free_bytes", or_null(prospect.free_bytes)},
+                                 {"gpu", or_null(catalogue.number_of(device))},
+                                 {"pci_address", device.pci_address},
+                                 {"driver", device.driver},
+                                 {"architecture", device.architecture},
+                                 {"multiprocessors", device.multiprocessors},
+                                 {"shared_memory_bytes", device.shared_memory_bytes},
+                                 {"max_allocation_bytes", device.max_allocation_bytes},
+                                 {"plan", prospect.plan},
+                                 {"plan_bytes", or_null(prospect.plan_bytes)}});
+  }
+  for (const auto& [backend, reason] : catalogue.absent) {
+    report["absent"].push_back({{"backend", backend}, {"reason", reason}});
+  }
+  print_line(report.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_text(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
+  const auto chosen = catalogue.resolve({}).id;
+  print("{:<4} {:<9} {:>10}  {}", "GPU", "Device", "Memory", "Name");
+  for (const auto& device : catalogue.devices) {
+    const auto number = catalogue.number_of(device);
+    const auto details = split(
+        formatted("{}\n{}\n{}\n{}\n{}", device.name, device.architecture, device.pci_address,
+                  device.is_gpu ? device.driver : "", device.id == chosen ? "the default" : ""),
+        "\n");
+    print("{:<4} {:<9} {:>10}  {}", number ? std::to_string(*number) : "-", to_string(device.id),
+          size_text(device.memory_bytes), printable(join(details, ", ")));
+    print("{:<26} C{}: {}", "", options.edge_bits, prospect_of(device, options).plan);
+  }
+  for (const auto& [backend, reason] : catalogue.absent) print("No {}: {}", backend, reason);
+}
+
+class Devices final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"devices", "List the devices, and the plan that each would get", "corella devices"};
+  }
+  void declare(Flags& flags) override {
+    flags.toggle("--json", "Print JSON", json_);
+    declare_edge_bits(flags, edge_bits_);
+    plan_.declare(flags);
+  }
+  int run() override {
+    (json_ ? print_json : print_text)(gpu::survey(), plan_.for_graph(edge_bits_));
+    return 0;
+  }
+
+ private:
+  bool json_ = false;
+  unsigned edge_bits_ = Puzzle{}.edge_bits;
+  PlanOptions plan_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> devices_command() { return std::make_unique<Devices>(); }
+
+}  // namespace corella::cli

@@ -1,0 +1,51 @@
+#include "solver/fidelity.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/graph_run.hpp"
+#include "cli/output.hpp"
+
+namespace corella::cli {
+namespace {
+
+class MeasureFidelity final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"fidelity", "Compare the cycles found with the number that chance provides",
+            "corella fidelity --range 2000"};
+  }
+  void declare(Flags& flags) override { run_.declare(flags); }
+
+  int run() override {
+    const auto totals = run_.run();
+    const auto fidelity =
+        fidelity_of(totals.solutions, totals.graphs, run_.graph.puzzle().proof_size);
+    if (run_.json) {
+      print_line(nlohmann::ordered_json{{"graphs", totals.graphs},
+                                        {"solutions", totals.solutions},
+                                        {"fidelity", fidelity.estimate},
+                                        {"confidence", 0.95},
+                                        {"confidence_interval", {fidelity.low, fidelity.high}},
+                                        {"dropped_edges", totals.dropped_edges},
+                                        {"incomplete_searches", totals.incomplete_searches},
+                                        {"seconds", totals.seconds}}
+                     .dump());
+    } else {
+      print("graphs {}, solutions {}, dropped edges {}, {:.2f} s", totals.graphs, totals.solutions,
+            totals.dropped_edges, totals.seconds);
+      print(
+          "fidelity {:.3f} (95% confidence: {:.3f} to {:.3f}); a solver that loses no cycle has 1",
+          fidelity.estimate, fidelity.low, fidelity.high);
+    }
+    return 0;
+  }
+
+ private:
+  GraphRun run_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> fidelity_command() { return std::make_unique<MeasureFidelity>(); }
+
+}  // namespace corella::cli

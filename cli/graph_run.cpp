@@ -1,0 +1,63 @@
+#include "cli/graph_run.hpp"
+
+#include <map>
+
+#include "cli/output.hpp"
+#include "config/values.hpp"
+#include "support/log.hpp"
+
+namespace corella::cli {
+
+void GraphRun::declare(Flags& flags) {
+  flags.value("--range", "R", "How many graphs, from the first nonce on (1)",
+              [this](const auto& text) { range = parse_integer("--range", text, 1); });
+  flags.toggle("--json", "Print JSON, one value a line", json);
+  graph.declare(flags);
+  device.declare(flags);
+}
+
+GraphRun::Totals GraphRun::run(const std::function<void(const GraphResult&)>& report) const {
+  graph.require_graphs(range);
+  const auto trimmer =
+      open_trimmer(device.resolve(), device.plan.for_graph(graph.puzzle().edge_bits));
+
+  Totals totals;
+  ProgressLine progress;
+  const Time start = Clock::now();
+  const auto account = [&](const GraphResult& result) {
+    ++totals.graphs;
+    totals.solutions += result.proofs.size();
+    totals.dropped_edges += result.dropped_edges;
+    totals.incomplete_searches += result.search_complete ? 0 : 1;
+    totals.seconds = in_seconds(Clock::now() - start);
+    if (result.dropped_edges > 0 || !result.search_complete) {
+      progress.clear();
+      log::warning("nonce {}: a cycle may be lost: {} edges were dropped, and the search {}",
+                   result.task.nonce, result.dropped_edges,
+                   result.search_complete ? "finished" : "hit its limit");
+    }
+    if (report) {
+      progress.clear();
+      report(result);
+    }
+    progress.show(formatted("{} of {} graphs, {} solutions, {:.2f} graphs/s", totals.graphs, range,
+                            totals.solutions, static_cast<double>(totals.graphs) / totals.seconds));
+  };
+
+  std::uint64_t started = 0;
+  std::map<std::uint64_t, GraphResult> early;  // by place in the range, since nonces may wrap
+  run_pipeline(
+      *trimmer, graph.puzzle(),
+      [&](const std::stop_token&) -> std::optional<GraphTask> {
+        if (started == range) return std::nullopt;
+        const std::uint64_t nonce = graph.first_nonce() + started++;
+        return GraphTask{graph.keys_of(nonce), nonce};
+      },
+      [&](GraphResult result) {
+        early.emplace(result.task.nonce - graph.first_nonce(), std::move(result));
+        while (const auto next = early.extract(totals.graphs)) account(next.mapped());
+      });
+  return totals;
+}
+
+}  // namespace corella::cli

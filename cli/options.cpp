@@ -1,0 +1,162 @@
+#include "cli/options.hpp"
+
+#include "config/values.hpp"
+#include "gpu/catalogue.hpp"
+#include "pow/keys.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/log.hpp"
+
+namespace corella::cli {
+namespace {
+
+constexpr std::uint64_t kLargest32 = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint64_t kMostRounds = 10'000;
+
+Keys parse_keys(const std::string& text) {
+  const auto words = split(text, ", \t\r\n");
+  Keys keys{};
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const auto key =
+        words.size() == keys.size() ? to_integer(hex_digits(words[i]), 16) : std::nullopt;
+    if (!key) {
+      throw Error{Fault::usage,
+                  "--keys: give four hexadecimal words of up to 16 digits, with commas between."};
+    }
+    keys.at(i) = *key;
+  }
+  return keys;
+}
+
+}  // namespace
+
+void declare_edge_bits(Flags& flags, unsigned& edge_bits) {
+  flags.value("--edge-bits", "N", "The graph has 2^N edges; 10 to 32 (32)", [&](const auto& text) {
+    edge_bits =
+        static_cast<unsigned>(parse_integer("--edge-bits", text, kMinEdgeBits, kMaxEdgeBits));
+  });
+}
+
+void declare_proof_size(Flags& flags, unsigned& proof_size) {
+  flags.value("--proof-size", "L", "Edges in a cycle; even (42)", [&](const auto& text) {
+    proof_size = static_cast<unsigned>(parse_integer("--proof-size", text, 2, kLargest32 - 1));
+    if (proof_size % 2 != 0) {
+      throw Error{Fault::usage, "--proof-size: {} is odd, and every cycle here is even. Try {}.",
+                  proof_size, proof_size + 1};
+    }
+  });
+}
+
+void GraphOptions::declare(Flags& flags) {
+  flags.section("Graph");
+  declare_edge_bits(flags, puzzle_.edge_bits);
+  declare_proof_size(flags, puzzle_.proof_size);
+  flags.value("--nonce", "N", "The first nonce (0)",
+              [this](const auto& text) { nonce_ = parse_integer("--nonce", text); });
+  flags.value("--header", "HEX", "An 80-byte test header, zero-padded (all zeros)",
+              [this](const auto& text) {
+                choose(Source::header);
+                header_ = parse_hex("--header", text);
+                if (header_.size() > kTestHeaderBytes) {
+                  throw Error{
+                      Fault::usage,
+                      "--header: {} bytes is more than {}. For a block header use --pre-pow.",
+                      header_.size(), kTestHeaderBytes};
+                }
+              });
+  flags.value("--pre-pow", "HEX", "A block header up to its nonce, as Grin hashes it",
+              [this](const auto& text) {
+                choose(Source::pre_pow);
+                header_ = parse_hex("--pre-pow", text);
+              });
+  flags.value("--keys", "K0,K1,K2,K3", "The SipHash keys themselves, in hex",
+              [this](const auto& text) {
+                choose(Source::keys);
+                keys_ = parse_keys(text);
+              });
+}
+
+void GraphOptions::choose(Source source) {
+  if (source_ != Source::unchosen) {
+    throw Error{Fault::usage,
+                "--header, --pre-pow and --keys each define the graph. Give only one."};
+  }
+  source_ = source;
+}
+
+void GraphOptions::require_graphs(std::uint64_t count) const {
+  if (source_ == Source::keys && count > 1) {
+    throw Error{Fault::usage,
+                "--keys defines a single graph. For several, use --header or --pre-pow."};
+  }
+  const bool short_nonce = source_ == Source::unchosen || source_ == Source::header;
+  if (short_nonce && (nonce_ > kLargest32 || count - 1 > kLargest32 - nonce_)) {
+    throw Error{Fault::usage,
+                "a test header holds nonces up to {}. Lower --nonce or --range, or use --pre-pow.",
+                kLargest32};
+  }
+}
+
+Keys GraphOptions::keys_of(std::uint64_t nonce) const {
+  if (source_ == Source::keys) return keys_;
+  if (source_ == Source::pre_pow) return grin_keys(header_, nonce);
+  return test_keys(header_, static_cast<std::uint32_t>(nonce));
+}
+
+void PlanOptions::declare(Flags& flags) {
+  const auto option = [&](const std::string& name, const char* placeholder, const char* help,
+                          const Flags::Setter& set) {
+    flags.value(name, placeholder, help, [this, name, set](const std::string& text) {
+      set(text);
+      arguments_.insert(arguments_.end(), {name, text});
+    });
+  };
+  option("--memory", "SIZE", "Allocate at most this on the device, such as 11GiB",
+         [this](const auto& text) { options_.memory_cap = parse_size("--memory", text); });
+  option("--shared-memory", "SIZE", "Use at most this much shared memory, such as 48KiB",
+         [this](const auto& text) {
+           options_.shared_memory_cap = parse_size("--shared-memory", text);
+         });
+  option("--rounds", "N", "Trim for exactly N rounds (adaptive)", [this](const auto& text) {
+    options_.fixed_rounds = static_cast<unsigned>(parse_integer("--rounds", text, 1, kMostRounds));
+  });
+  option("--tuning", "NAME=VALUE,...", "Override launch shapes and plan settings",
+         [this](const auto& text) { options_.tuning = adjusted(options_.tuning, text); });
+  option("--keep-kernels", "FOLDER", "Leave each kernel's source, PTX and compiler log there",
+         [this](const auto& text) { options_.compile.keep_folder = text; });
+  flags.toggle("--line-info", "Compile with line numbers, for profilers and sanitizers",
+               options_.compile.line_info);
+}
+
+TrimmerOptions PlanOptions::for_graph(unsigned edge_bits) const {
+  TrimmerOptions options = options_;
+  options.edge_bits = edge_bits;
+  options.compile.cache_folder = user_folder("XDG_CACHE_HOME", ".cache");
+  return options;
+}
+
+std::vector<std::string> PlanOptions::arguments() const {
+  auto arguments = arguments_;
+  if (options_.compile.line_info) arguments.emplace_back("--line-info");
+  return arguments;
+}
+
+void DeviceOptions::declare(Flags& flags) {
+  flags.section("Device");
+  flags.value("--device,--devices", "D",
+              "A GPU's number, cuda:N, opencl:N or cpu (the strongest GPU)",
+              [this](const auto& text) { choice = parse_device(text); });
+  plan.declare(flags);
+}
+
+gpu::DeviceInfo DeviceOptions::resolve() const {
+  auto info = gpu::survey(choice).resolve(choice);
+  if (choice.kind == DeviceChoice::Kind::strongest && !info.is_gpu) {
+    log::warning(
+        "No GPU was found (`corella devices` says why). Using the CPU, which takes minutes "
+        "for one C32 graph.");
+  }
+  return info;
+}
+
+}  // namespace corella::cli

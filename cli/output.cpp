@@ -1,0 +1,48 @@
+#include "cli/output.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+#include <sstream>
+
+#include "support/text.hpp"
+
+namespace corella::cli {
+namespace {
+
+constexpr const char* kEraseLine = "\r\x1b[K";
+
+}  // namespace
+
+void print_line(std::string_view line) {
+  if (!(std::cout << line << '\n' << std::flush)) {
+    std::cout.clear();
+    throw Error{Fault::system,
+                "cannot write to standard output. Check where it goes, and the disk."};
+  }
+}
+
+int complain(const Error& error) {
+  std::istringstream lines{error.what()};
+  std::string text = "corella: ";
+  for (std::string line; std::getline(lines, line);) text += printable(line) + '\n';
+  std::cerr << text;
+  return error.fault() == Fault::usage ? 2 : 1;
+}
+
+ProgressLine::ProgressLine() : on_terminal_{isatty(STDERR_FILENO) != 0} {}
+
+void ProgressLine::show(const std::string& text) {
+  const Time now = Clock::now();
+  if (!on_terminal_ || (visible_ && now - shown_ < std::chrono::milliseconds{100})) return;
+  std::cerr << kEraseLine + text;
+  visible_ = true;
+  shown_ = now;
+}
+
+void ProgressLine::clear() {
+  if (visible_) std::cerr << kEraseLine;
+  visible_ = false;
+}
+
+}  // namespace corella::cli

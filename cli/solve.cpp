@@ -1,0 +1,55 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/graph_run.hpp"
+#include "cli/output.hpp"
+
+namespace corella::cli {
+namespace {
+
+void print_json(const GraphResult& result) {
+  std::vector<std::string> keys;
+  for (const auto key : result.task.keys) keys.push_back(formatted("{:016x}", key));
+  print_line(nlohmann::ordered_json{{"nonce", result.task.nonce},
+                                    {"keys", keys},
+                                    {"solutions", result.proofs},
+                                    {"dropped_edges", result.dropped_edges},
+                                    {"search_complete", result.search_complete},
+                                    {"rounds", result.rounds},
+                                    {"surviving_edges", result.survivors}}
+                 .dump());
+}
+
+void print_text(const GraphResult& result) {
+  for (const Proof& proof : result.proofs) {
+    std::vector<std::string> edges;
+    for (const auto edge : proof) edges.push_back(std::to_string(edge));
+    print("nonce {}: {}", result.task.nonce, join(edges, ","));
+  }
+}
+
+class Solve final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"solve", "Find the cycles of a range of graphs",
+            "corella solve --edge-bits 19 --range 100"};
+  }
+  void declare(Flags& flags) override { run_.declare(flags); }
+
+  int run() override {
+    const auto totals = run_.run(run_.json ? print_json : print_text);
+    if (!run_.json) {
+      print("graphs {}, solutions {}, dropped edges {}, {:.2f} s", totals.graphs, totals.solutions,
+            totals.dropped_edges, totals.seconds);
+    }
+    return 0;
+  }
+
+ private:
+  GraphRun run_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> solve_command() { return std::make_unique<Solve>(); }
+
+}  // namespace corella::cli

@@ -1,0 +1,65 @@
+#include "pow/verify.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "config/values.hpp"
+#include "pow/difficulty.hpp"
+#include "support/error.hpp"
+
+namespace corella::cli {
+namespace {
+
+class Verify final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"verify", "Check a proof, and give its difficulty or the reason it fails",
+            "corella verify --edge-bits 10 --proof-size 8 --nonce 3 --proof "
+            "46,120,175,182,399,601,656,949"};
+  }
+
+  void declare(Flags& flags) override {
+    flags.value("--proof", "I,J,...", "The edge indices, ascending", [this](const auto& text) {
+      Proof proof;
+      for (const auto& edge : split(text, ",[] \t\r\n"))
+        proof.push_back(parse_integer("--proof", edge));
+      proof_ = std::move(proof);
+    });
+    flags.toggle("--json", "Print JSON", json_);
+    graph_.declare(flags);
+  }
+
+  int run() override {
+    if (!proof_) throw Error{Fault::usage, "there is nothing to verify. Give --proof I,J,..."};
+    graph_.require_graphs(1);
+    const Verdict verdict = verify(graph_.keys_of(graph_.first_nonce()), graph_.puzzle(), *proof_);
+    if (verdict != Verdict::ok) {
+      print_line(json_ ? nlohmann::ordered_json{{"valid", false},
+                                                {"reason", name_of(verdict)},
+                                                {"message", explanation_of(verdict)}}
+                             .dump()
+                       : formatted("invalid: {} ({})", explanation_of(verdict), name_of(verdict)));
+      return 1;
+    }
+    const Hash hash = proof_hash(*proof_, graph_.puzzle().edge_bits);
+    print_line(json_
+                   ? nlohmann::ordered_json{{"valid", true},
+                                            {"difficulty", difficulty_of(hash)},
+                                            {"hash", to_hex(hash)}}
+                         .dump()
+                   : formatted("valid: difficulty {}, hash {}", difficulty_of(hash), to_hex(hash)));
+    return 0;
+  }
+
+ private:
+  std::optional<Proof> proof_;
+  bool json_ = false;
+  GraphOptions graph_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> verify_command() { return std::make_unique<Verify>(); }
+
+}  // namespace corella::cli

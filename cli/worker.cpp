@@ -1,0 +1,44 @@
+#include "solver/worker.hpp"
+
+#include <cstdlib>
+
+#include "cli/options.hpp"
+#include "comms/worker_protocol.hpp"
+#include "support/error.hpp"
+
+namespace corella::cli {
+namespace {
+
+class Worker final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"worker", "Serve a master with one device (`mine` starts these itself)",
+            "corella worker --device 0 --master 127.0.0.1:9000"};
+  }
+
+  void declare(Flags& flags) override {
+    flags.value("--master", "HOST:PORT", "Where the master listens",
+                [this](const auto& text) { master_ = parse_address("--master", text); });
+    flags.toggle("--list-devices", "Send the master the list of devices, and exit", list_devices_);
+    device_.declare(flags);
+  }
+
+  int run() override {
+    if (!master_)
+      throw Error{Fault::usage, "a worker needs --master HOST:PORT. To mine, use `corella mine`."};
+    const char* const token = std::getenv(protocol::kTokenVariable);
+    run_worker({*master_, token != nullptr ? token : "", device_.choice, list_devices_,
+                [this](unsigned edge_bits) { return device_.plan.for_graph(edge_bits); }});
+  }
+
+ private:
+  std::optional<Address> master_;
+  bool list_devices_ = false;
+  DeviceOptions device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> worker_command() { return std::make_unique<Worker>(); }
+
+}  // namespace corella::cli

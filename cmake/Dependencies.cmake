@@ -1,0 +1,22 @@
+# Everything is header-only or static. GPU libraries give headers alone: they load at run time.
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+set(OPENSSL_USE_STATIC_LIBS ON)
+find_package(OpenSSL REQUIRED)
+find_library(SODIUM_LIBRARY libsodium.a REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+
+if(CORELLA_CUDA)
+  set(cuda_roots ${CUDAToolkit_ROOT} $ENV{CUDA_PATH} $ENV{CUDA_HOME} /usr/local/cuda /opt/cuda
+                 ${PROJECT_SOURCE_DIR}/.deps/cuda/targets/x86_64-linux)
+  find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${cuda_roots} PATH_SUFFIXES include)
+  find_library(NVRTC_LIBRARY nvrtc HINTS ${cuda_roots} PATH_SUFFIXES lib64 lib)
+  if(NOT NVRTC_LIBRARY OR NOT EXISTS "${CUDA_INCLUDE_DIR}/cuda.h")
+    message(STATUS "Building without CUDA: cuda.h and NVRTC were not found (see docs/building.md)")
+    set(CORELLA_CUDA OFF)
+  endif()
+endif()

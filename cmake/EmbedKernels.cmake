@@ -1,0 +1,8 @@
+# Script: writes FILES to OUTPUT as {"name", "text"} initialisers.
+set(initialisers "")
+foreach(file IN LISTS FILES)
+  get_filename_component(name "${file}" NAME)
+  file(READ "${file}" text)
+  string(APPEND initialisers "{\"${name}\", R\"kernel(${text})kernel\"},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${initialisers}")

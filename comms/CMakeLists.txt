@@ -1,0 +1,3 @@
+corella_library(comms
+  SOURCES connection.cpp event_loop.cpp json_line.cpp stratum.cpp tls.cpp worker_protocol.cpp
+  USES corella::pow corella::config Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json)

@@ -1,0 +1,267 @@
+#include "comms/connection.hpp"
+
+#include <openssl/ssl.h>
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <deque>
+
+#include "comms/tls.hpp"
+#include "support/error.hpp"
+
+namespace corella {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+using namespace std::chrono_literals;
+
+constexpr std::size_t kLargestBacklog = std::size_t{4} << 20;
+constexpr const char* kPlainPortHint = "If the port is not for TLS, use stratum+tcp://";
+
+// Kept alive by its pending operations, so that its owner may let go at any time.
+class Channel : public std::enable_shared_from_this<Channel> {
+ public:
+  Channel(tcp::socket socket, LineHandlers handlers)
+      : socket_{std::move(socket)},
+        resolver_{socket_.get_executor()},
+        deadline_{socket_.get_executor()},
+        handlers_{std::move(handlers)} {}
+
+  void dial(const Destination& destination, Duration timeout) {
+    destination_ = destination;
+    timeout_ = timeout;
+    within(timeout_, [this] { fail("looking up its name timed out. Check this machine's DNS"); });
+    resolver_.async_resolve(
+        destination.address.host, std::to_string(destination.address.port),
+        tcp::resolver::numeric_service,
+        [self = shared_from_this()](const error_code& error,
+                                    const tcp::resolver::results_type& found) {
+          if (self->finished_) return;
+          if (error)
+            return self->fail(
+                formatted("its name was not found ({}). Check the spelling", error.message()));
+          self->endpoints_.assign(found.begin(), found.end());
+          self->try_next_endpoint(self->timeout_ /
+                                  std::max<std::ptrdiff_t>(1, std::ssize(self->endpoints_)));
+        });
+  }
+
+  void start() {
+    deadline_.expires_at(Time::max());
+    error_code ignored;
+    socket_.set_option(tcp::no_delay{true}, ignored);
+    read();
+    if (handlers_.opened) handlers_.opened();
+  }
+
+  void send(std::string_view line) {
+    if (finished_) return;
+    backlog_.append(line).push_back('\n');
+    if (backlog_.size() > kLargestBacklog) return fail("it stopped reading");
+    if (writing_.empty()) write();
+  }
+
+  void release() {
+    released_ = true;
+    if (writing_.empty()) return shut();
+    within(1s, [this] { shut(); });
+  }
+
+ private:
+  void with_stream(auto use) { tls_ ? use(*tls_) : use(socket_); }
+
+  void within(Duration limit, std::function<void()> expired) {
+    deadline_.expires_after(limit);
+    deadline_.async_wait(
+        [self = shared_from_this(), expired = std::move(expired)](const error_code& cancelled) {
+          if (!cancelled && !self->finished_ && self->deadline_.expiry() <= Clock::now()) expired();
+        });
+  }
+
+  // Each address gets its share of the time, so that a dead IPv6 route cannot use it all.
+  void try_next_endpoint(Duration limit) {
+    within(limit, [this] { close_socket(); });
+    socket_.async_connect(
+        endpoints_.front(), [self = shared_from_this(), limit](const error_code& error) {
+          if (self->finished_) return;
+          if (!error) return self->destination_.tls ? self->shake_hands() : self->start();
+          self->close_socket();
+          self->endpoints_.pop_front();
+          if (!self->endpoints_.empty()) return self->try_next_endpoint(limit);
+          self->fail(
+              formatted("cannot connect ({}). Check the address, and that the server is running",
+                        error == asio::error::operation_aborted ? "timed out" : error.message()));
+        });
+  }
+
+  void shake_hands() {
+    SSL_CTX_up_ref(tls::client_context());
+    asio::ssl::context context{tls::client_context()};
+    auto& stream = tls_.emplace(socket_, context);
+    tls::prepare(stream.native_handle(), destination_);
+    within(timeout_,
+           [this] { fail(formatted("the TLS handshake timed out. {}", kPlainPortHint)); });
+    stream.async_handshake(asio::ssl::stream_base::client, [self = shared_from_this(),
+                                                            &stream](const error_code& error) {
+      if (self->finished_) return;
+      if (error)
+        return self->fail(
+            formatted("the TLS handshake failed ({}). {}", error.message(), kPlainPortHint));
+      const auto objection = tls::objection_to(stream.native_handle(), self->destination_);
+      objection ? self->fail(*objection) : self->start();
+    });
+  }
+
+  void read() {
+    with_stream([&](auto& stream) {
+      stream.async_read_some(asio::buffer(chunk_), [self = shared_from_this()](
+                                                       const error_code& error, std::size_t size) {
+        if (self->finished_) return;
+        const bool orderly =
+            error == asio::error::eof || error == asio::ssl::error::stream_truncated;
+        if (error) return self->fail(orderly ? "it closed the connection" : error.message());
+        self->take({self->chunk_.data(), size});
+        if (!self->finished_) self->read();
+      });
+    });
+  }
+
+  void take(std::string_view bytes) {
+    while (!bytes.empty() && !released_ && !finished_) {
+      const auto end = bytes.find('\n');
+      partial_line_.append(bytes.substr(0, end));
+      if (partial_line_.size() > kLongestLine) {
+        return fail(formatted("it sent a line of over {}", size_text(kLongestLine)));
+      }
+      if (end == std::string_view::npos) return;
+      bytes.remove_prefix(end + 1);
+      if (partial_line_.ends_with('\r')) partial_line_.pop_back();
+      handlers_.received(std::exchange(partial_line_, {}));
+    }
+  }
+
+  void write() {
+    writing_ = std::exchange(backlog_, {});
+    with_stream([&](auto& stream) {
+      asio::async_write(stream, asio::buffer(writing_),
+                        [self = shared_from_this()](const error_code& error, std::size_t) {
+                          self->writing_.clear();
+                          // After a failure the read has the last word: the peer may have said why
+                          // it left.
+                          if (!error && !self->finished_ && !self->backlog_.empty())
+                            return self->write();
+                          if (self->released_) self->shut();
+                        });
+    });
+  }
+
+  void fail(const std::string& reason) {
+    shut();
+    asio::post(socket_.get_executor(), [self = shared_from_this(), reason] {
+      if (!self->released_) self->handlers_.closed(reason);
+    });
+  }
+
+  void shut() {
+    finished_ = true;
+    resolver_.cancel();
+    deadline_.cancel();
+    close_socket();
+  }
+
+  void close_socket() {
+    error_code ignored;
+    socket_.close(ignored);
+  }
+
+  tcp::socket socket_;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls_;
+  tcp::resolver resolver_;
+  asio::steady_timer deadline_;
+  LineHandlers handlers_;
+
+  Destination destination_;
+  Duration timeout_{};
+  std::deque<tcp::endpoint> endpoints_;
+
+  std::array<char, 4096> chunk_{};
+  std::string partial_line_;
+  std::string writing_;
+  std::string backlog_;
+  bool finished_ = false;  // the socket is closed for good
+  bool released_ = false;  // the owner is gone
+};
+
+class ChannelOwner final : public Connection {
+ public:
+  explicit ChannelOwner(std::shared_ptr<Channel> channel) : channel_{std::move(channel)} {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer does not fail on Linux.
+  ~ChannelOwner() override { channel_->release(); }
+
+  void send(std::string_view line) override { channel_->send(line); }
+
+ private:
+  std::shared_ptr<Channel> channel_;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> connect(EventLoop& loop, const Destination& destination,
+                                    Duration timeout, LineHandlers handlers) {
+  auto channel = std::make_shared<Channel>(tcp::socket{loop.context()}, std::move(handlers));
+  channel->dial(destination, timeout);
+  return std::make_unique<ChannelOwner>(std::move(channel));
+}
+
+struct Listener::State : std::enable_shared_from_this<State> {
+  State(asio::io_context& context, std::function<void(const Accept&)> on_arrival)
+      : acceptor{context}, pause{context}, arrived{std::move(on_arrival)} {}
+
+  void accept() {
+    acceptor.async_accept([self = shared_from_this()](const error_code& error, tcp::socket socket) {
+      if (!self->acceptor.is_open()) return;
+      if (error) {
+        // Out of descriptors, most likely: do not spin.
+        self->pause.expires_after(100ms);
+        return self->pause.async_wait([self](const error_code&) { self->accept(); });
+      }
+      self->arrived([&](LineHandlers handlers) {
+        auto channel = std::make_shared<Channel>(std::move(socket), std::move(handlers));
+        channel->start();
+        return std::make_unique<ChannelOwner>(std::move(channel));
+      });
+      self->accept();
+    });
+  }
+
+  tcp::acceptor acceptor;
+  asio::steady_timer pause;
+  std::function<void(const Accept&)> arrived;
+};
+
+Listener::Listener(EventLoop& loop, const Address& address,
+                   std::function<void(const Accept&)> arrived)
+    : state_{std::make_shared<State>(loop.context(), std::move(arrived))}, address_{address} {
+  try {
+    const auto found = tcp::resolver{loop.context()}.resolve(
+        address.host, std::to_string(address.port), tcp::resolver::numeric_service);
+    state_->acceptor = tcp::acceptor{loop.context(), found.begin()->endpoint()};
+    address_.port = state_->acceptor.local_endpoint().port();
+  } catch (const boost::system::system_error& error) {
+    throw Error{Fault::network, "cannot listen on {}: {}. Choose another address or port.",
+                to_string(address), error.code().message()};
+  }
+  state_->accept();
+}
+
+Listener::~Listener() {
+  error_code ignored;
+  state_->acceptor.close(ignored);
+}
+
+}  // namespace corella

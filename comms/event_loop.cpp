@@ -1,0 +1,61 @@
+#include "comms/event_loop.hpp"
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <csignal>
+#include <list>
+
+namespace corella {
+namespace {
+
+namespace asio = boost::asio;
+
+void repeat(asio::steady_timer& timer, Duration period, EventLoop::Callback callback) {
+  timer.expires_after(period);
+  timer.async_wait([&timer, period, callback = std::move(callback)](
+                       const boost::system::error_code& cancelled) mutable {
+    if (cancelled) return;
+    callback();
+    repeat(timer, period, std::move(callback));
+  });
+}
+
+}  // namespace
+
+struct EventLoop::State {
+  asio::io_context context{1};
+  asio::signal_set signals{context};
+  std::list<asio::steady_timer> timers;
+};
+
+EventLoop::EventLoop() : state_{std::make_unique<State>()} {}
+EventLoop::~EventLoop() = default;
+
+void EventLoop::run() {
+  const auto stay = asio::make_work_guard(state_->context);
+  state_->context.run();
+}
+
+void EventLoop::stop() { state_->context.stop(); }
+
+void EventLoop::post(Callback callback) { asio::post(state_->context, std::move(callback)); }
+
+void EventLoop::every(Duration period, Callback callback) {
+  repeat(state_->timers.emplace_back(state_->context), period, std::move(callback));
+}
+
+void EventLoop::on_interrupt(Callback callback) {
+  state_->signals.add(SIGINT);
+  state_->signals.add(SIGTERM);
+  state_->signals.async_wait(
+      [callback = std::move(callback)](const boost::system::error_code& cancelled, int) {
+        if (!cancelled) callback();
+      });
+}
+
+asio::io_context& EventLoop::context() { return state_->context; }
+
+}  // namespace corella

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "pow/graph.hpp"
+#include "support/text.hpp"
+
+// Grin's stratum: messages to lines and back, for both ends.
+namespace corella::stratum {
+
+enum ErrorCode : std::int16_t {
+  kSyncing = -32000,
+  kLoginFirst = -32500,
+  kLowDifficulty = -32501,
+  kInvalidSolution = -32502,
+  kTooLate = -32503,
+  kNotLoggedIn = -32504,
+  kInvalidRequest = -32600,
+  kNoSuchMethod = -32601,
+};
+
+inline constexpr std::string_view kBlockFound = "blockfound - ";
+
+struct Job {
+  std::uint64_t height = 0;
+  std::string id = "0";  // as JSON, to be echoed as it came
+  std::uint64_t difficulty = 1;
+  Bytes pre_pow;
+};
+
+struct Share {
+  std::uint64_t height = 0;
+  std::string job_id;  // as JSON
+  unsigned edge_bits = 0;
+  std::uint64_t nonce = 0;
+  Proof proof;
+};
+
+struct Failure {
+  std::int64_t code = 0;
+  std::string message;
+};
+
+// ---- The miner's end
+
+struct Reply {
+  std::string id;  // a string's contents, or any other value as JSON
+  std::string method;
+  std::optional<std::string> result;  // likewise; nothing for null or false
+  std::optional<Failure> error;
+};
+
+// A server that will never give work that Corella can mine.
+struct Unusable {
+  std::string advice;
+};
+
+struct Garbage {};
+
+using ServerMessage = std::variant<Job, Reply, Unusable, Garbage>;
+
+// Takes any bytes.
+[[nodiscard]] ServerMessage parse_server_line(std::string_view line);
+
+[[nodiscard]] std::string login_line(std::string_view id, std::string_view user,
+                                     std::string_view password);
+[[nodiscard]] std::string submit_line(std::string_view id, const Share& share);
+// getjobtemplate or keepalive.
+[[nodiscard]] std::string request_line(std::string_view id, std::string_view method);
+
+// ---- The node's end
+
+struct Request {
+  std::string id;  // as JSON
+  std::string method;
+  std::optional<std::string> login;  // these two where the params fit
+  std::optional<Share> share;
+};
+
+struct Status {
+  std::string worker;
+  std::uint64_t height = 0;
+  std::uint64_t difficulty = 0;
+  std::uint64_t accepted = 0;
+  std::uint64_t rejected = 0;
+  std::uint64_t stale = 0;
+};
+
+using Answer = std::variant<std::string, Job, Status, ErrorCode>;
+
+// Nothing for a line on which the node would hang up.
+[[nodiscard]] std::optional<Request> parse_request(std::string_view line);
+
+[[nodiscard]] std::string reply_line(const Request& request, const Answer& answer);
+[[nodiscard]] std::string job_line(const Job& job);
+[[nodiscard]] std::string_view message_of(ErrorCode code);
+
+}  // namespace corella::stratum

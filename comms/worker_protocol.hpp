@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "pow/graph.hpp"
+#include "support/text.hpp"
+
+// What a master and a worker say to each other; docs/worker-protocol.md is the reference.
+namespace corella::protocol {
+
+inline constexpr unsigned kVersion = 1;
+inline constexpr const char* kTokenVariable = "CORELLA_WORKER_TOKEN";
+
+// ---- From the worker
+
+struct Hello {
+  unsigned version = kVersion;
+  std::string token;
+};
+
+struct Device {
+  std::string id;
+  std::string name;
+  std::uint64_t memory_bytes = 0;
+  int gpu = -1;  // the card's number; -1 if it is no GPU
+};
+
+struct Devices {
+  std::vector<Device> devices;  // a card's best back end comes first
+  std::vector<std::string> absent;
+};
+
+struct Ready {
+  std::string device;
+  std::string name;
+  std::string plan;
+};
+
+struct Progress {
+  std::string state;  // starting, idle or mining
+  // Since the worker started:
+  std::uint64_t graphs = 0;
+  std::uint64_t abandoned_graphs = 0;
+  std::uint64_t dropped_edges = 0;
+};
+
+struct Switched {
+  std::uint64_t job = 0;
+  double milliseconds = 0;  // from the job's arrival until the old tip's graphs had left the device
+};
+
+struct Solution {
+  std::uint64_t job = 0;
+  std::uint64_t nonce = 0;
+  Proof proof;
+};
+
+// ---- From the master
+
+struct Welcome {
+  unsigned version = kVersion;
+  unsigned edge_bits = 0;
+  unsigned proof_size = 0;
+};
+
+struct Job {
+  std::uint64_t id = 0;
+  Bytes pre_pow;
+  std::uint64_t first_nonce = 0;
+  std::uint64_t nonce_count = 0;
+  bool new_tip = false;
+};
+
+struct Pause {};
+
+// ---- From either, before it hangs up
+
+struct Failure {
+  std::string kind;
+  std::string message;
+};
+
+// A type of a later revision, to be ignored.
+struct Unknown {};
+
+using Message = std::variant<Unknown, Hello, Devices, Ready, Progress, Switched, Solution, Welcome,
+                             Job, Pause, Failure>;
+
+[[nodiscard]] std::string encode(const Message& message);
+
+// Fails with Fault::protocol.
+[[nodiscard]] Message decode(std::string_view line);
+
+}  // namespace corella::protocol

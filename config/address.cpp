@@ -1,0 +1,55 @@
+#include "config/address.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "config/values.hpp"
+#include "support/error.hpp"
+
+namespace corella {
+
+Address parse_address(std::string_view setting, std::string_view text, std::uint16_t least_port) {
+  const auto lower = lower_case(trimmed(text));
+  const auto colon = lower.rfind(':');
+  auto host = std::string_view{lower}.substr(0, colon);
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  const std::string_view punctuation = bracketed ? ".:%" : ".-_";
+  const bool well_formed = std::ranges::all_of(host, [&](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           punctuation.find(c) != std::string_view::npos;
+  });
+  if (colon == std::string::npos || host.empty() || !well_formed) {
+    // What stands before an @ may be a password.
+    throw Error{Fault::usage,
+                "{}: \"{}\" is not an address. Write HOST:PORT, or [ADDRESS]:PORT for IPv6, with "
+                "no login in it.",
+                setting,
+                text.substr(text.rfind('@') == std::string_view::npos ? 0 : text.rfind('@'))};
+  }
+  const auto port =
+      parse_integer(formatted("{} port", setting), lower.substr(colon + 1), least_port, 65535);
+  return {std::string{host}, static_cast<std::uint16_t>(port)};
+}
+
+PoolAddress parse_pool_address(std::string_view text) {
+  text = trimmed(text);
+  if (text.ends_with('/')) text.remove_suffix(1);
+  const auto scheme_end = text.find("://");
+  if (scheme_end == std::string_view::npos) return {parse_address("--pool", text), std::nullopt};
+  auto scheme = lower_case(text.substr(0, scheme_end));
+  if (scheme.starts_with("stratum+")) scheme.erase(0, scheme.find('+') + 1);
+  const bool tls = scheme == "ssl" || scheme == "tls";
+  if (!tls && scheme != "tcp" && scheme != "stratum") {
+    throw Error{Fault::usage, "--pool: {}:// is not stratum. Use stratum+tcp:// or stratum+ssl://.",
+                text.substr(0, scheme_end)};
+  }
+  return {parse_address("--pool", text.substr(scheme_end + 3)), tls};
+}
+
+std::string to_string(const Address& address) {
+  const bool ipv6 = address.host.find(':') != std::string::npos;
+  return formatted("{}{}{}:{}", ipv6 ? "[" : "", address.host, ipv6 ? "]" : "", address.port);
+}
+
+}  // namespace corella

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace corella {
+
+struct Address {
+  std::string host;  // a name, or an IPv4 or IPv6 address without brackets
+  std::uint16_t port = 0;
+
+  bool operator==(const Address&) const = default;
+};
+
+struct PoolAddress {
+  Address address;
+  std::optional<bool> tls;  // what its scheme says, if it has one
+};
+
+// HOST:PORT or [IPV6]:PORT. Only a listener may have port 0, for any free port.
+[[nodiscard]] Address parse_address(std::string_view setting, std::string_view text,
+                                    std::uint16_t least_port = 1);
+
+// The same, after an optional scheme such as stratum+tcp:// or stratum+ssl://.
+[[nodiscard]] PoolAddress parse_pool_address(std::string_view text);
+
+[[nodiscard]] std::string to_string(const Address& address);
+
+}  // namespace corella

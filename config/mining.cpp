@@ -1,0 +1,81 @@
+#include "config/mining.hpp"
+
+#include "config/values.hpp"
+#include "support/error.hpp"
+
+namespace corella {
+namespace {
+
+constexpr std::size_t kFingerprintBytes = 32;
+
+std::optional<std::string> value_for(std::size_t pool, const PoolFlags& flags,
+                                     std::string_view name,
+                                     const std::vector<std::string>& values) {
+  if (values.empty()) return std::nullopt;
+  if (values.size() != 1 && values.size() != flags.pools.size()) {
+    throw Error{Fault::usage,
+                "{} is given {} times for {} pools. Give it once for all, or once for each.", name,
+                values.size(), flags.pools.size()};
+  }
+  return values[values.size() == 1 ? 0 : pool];
+}
+
+std::optional<Bytes> parse_fingerprint(std::string text) {
+  if (lower_case(trimmed(text)) == "none") return std::nullopt;
+  std::erase(text, ':');
+  auto fingerprint = parse_hex("--tls-fingerprint", text);
+  if (fingerprint.size() != kFingerprintBytes) {
+    throw Error{Fault::usage,
+                "--tls-fingerprint: give the certificate's SHA-256 (64 hex digits), or none."};
+  }
+  return fingerprint;
+}
+
+}  // namespace
+
+std::vector<PoolSettings> parse_pools(const PoolFlags& flags) {
+  std::vector<PoolSettings> pools;
+  for (std::size_t index = 0; index < flags.pools.size(); ++index) {
+    const auto value = [&](std::string_view name, const auto& values) {
+      return value_for(index, flags, name, values);
+    };
+    const auto [address, scheme_tls] = parse_pool_address(flags.pools[index]);
+    const auto fingerprint =
+        parse_fingerprint(value("--tls-fingerprint", flags.fingerprints).value_or("none"));
+    const auto tls_flag = value("--tls", flags.tls);
+    const bool tls =
+        tls_flag ? parse_switch("--tls", *tls_flag) : scheme_tls.value_or(fingerprint.has_value());
+    if (tls != scheme_tls.value_or(tls)) {
+      throw Error{Fault::usage, "--tls contradicts the scheme of pool {}. Give only one of them.",
+                  to_string(address)};
+    }
+    if (fingerprint && !tls) {
+      throw Error{Fault::usage,
+                  "pool {} has a fingerprint but no TLS. Use stratum+ssl://, or repeat "
+                  "--tls-fingerprint for "
+                  "each pool with none for this one.",
+                  to_string(address)};
+    }
+    pools.push_back({address, tls, fingerprint,
+                     std::string{trimmed(value("--user", flags.users).value_or(""))},
+                     value("--pass", flags.passwords).value_or("")});
+  }
+  return pools;
+}
+
+unsigned parse_algorithm(std::string_view text) {
+  const auto name = lower_case(trimmed(text));
+  for (const unsigned edge_bits : {31U, 32U}) {
+    for (const char* family : {"c", "cuckatoo", "grin", "grin-c", "mwc", "mwc-c"}) {
+      if (name == formatted("{}{}", family, edge_bits)) return edge_bits;
+    }
+  }
+  throw Error{Fault::usage,
+              "--algo: Corella does not mine \"{}\". Use C32 for Grin or C31 for MWC.", text};
+}
+
+std::string to_string(const PoolSettings& pool) {
+  return formatted("stratum+{}://{}", pool.tls ? "ssl" : "tcp", to_string(pool.address));
+}
+
+}  // namespace corella

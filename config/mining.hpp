@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/address.hpp"
+#include "config/device_choice.hpp"
+#include "support/clock.hpp"
+#include "support/text.hpp"
+
+namespace corella {
+
+struct PoolSettings {
+  Address address;
+  bool tls = false;
+  std::optional<Bytes> fingerprint;
+  std::string user;
+  std::string password;
+};
+
+// The pool flags as they were repeated. Each but `pools` has one value for all pools, or one each.
+struct PoolFlags {
+  std::vector<std::string> pools;
+  std::vector<std::string> users;
+  std::vector<std::string> passwords;
+  std::vector<std::string> tls;
+  std::vector<std::string> fingerprints;
+};
+
+// In order of preference. Throws a usage Error.
+[[nodiscard]] std::vector<PoolSettings> parse_pools(const PoolFlags& flags);
+
+// C32, cuckatoo31, grin32 and the like, as edge bits. Throws a usage Error.
+[[nodiscard]] unsigned parse_algorithm(std::string_view text);
+
+// With its scheme, and never its login.
+[[nodiscard]] std::string to_string(const PoolSettings& pool);
+
+struct MiningSettings {
+  std::vector<PoolSettings> pools;
+  std::vector<DeviceChoice> devices;  // none: every GPU
+  unsigned edge_bits = 32;
+  unsigned proof_size = 42;
+  // A demonstration: the CPU will do where there is no GPU, and the devices decide the graph's
+  // size.
+  bool cpu_fallback = false;
+  bool fit_graph_to_devices = false;
+  std::uint64_t start_nonce = 0;
+  Duration timeout = std::chrono::seconds{15};  // the unit of every deadline on pools and workers
+  std::vector<std::string> worker_command;  // the program and its arguments, less device and master
+};
+
+}  // namespace corella

@@ -1,0 +1,1 @@
+corella_library(cyclefinder SOURCES finder.cpp pool.cpp proofs.cpp USES corella::pow)

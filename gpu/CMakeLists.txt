@@ -1,0 +1,14 @@
+corella_library(gpu
+  SOURCES catalogue.cpp compiler.cpp library.cpp opencl/api.cpp opencl/backend.cpp opencl/device.cpp
+  USES corella::support corella::config ${CMAKE_DL_LIBS})
+target_compile_definitions(corella_gpu PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(corella_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+
+if(CORELLA_CUDA)
+  get_filename_component(nvrtc_folder ${NVRTC_LIBRARY} DIRECTORY)
+  target_sources(corella_gpu PRIVATE cuda/api.cpp cuda/backend.cpp cuda/device.cpp cuda/nvrtc.cpp)
+  target_include_directories(corella_gpu SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  set_property(SOURCE cuda/nvrtc.cpp PROPERTY COMPILE_DEFINITIONS NVRTC_FOLDER="${nvrtc_folder}")
+else()
+  target_sources(corella_gpu PRIVATE cuda/absent.cpp)
+endif()

@@ -1,0 +1,96 @@
+#include "gpu/catalogue.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <thread>
+#include <tuple>
+
+#include "gpu/backends.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace corella::gpu {
+namespace {
+
+using Kind = DeviceChoice::Kind;
+
+DeviceInfo this_cpu() {
+  const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return {.id = {Kind::cpu},
+          .name = "CPU",
+          .memory_bytes = memory,
+          .max_allocation_bytes = memory,
+          .multiprocessors = std::thread::hardware_concurrency()};
+}
+
+bool same_card(const DeviceInfo& a, const DeviceInfo& b) {
+  return a.id == b.id || (!a.pci_address.empty() && a.pci_address == b.pci_address);
+}
+
+auto strength_of(const DeviceInfo& device) {
+  return std::tuple{std::uint64_t{device.multiprocessors} * device.clock_mhz, device.memory_bytes};
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> Catalogue::gpus() const {
+  std::vector<DeviceInfo> cards;
+  for (const auto& device : devices) {
+    const auto is_this = [&](const DeviceInfo& card) { return same_card(card, device); };
+    if (device.is_gpu && std::ranges::none_of(cards, is_this)) cards.push_back(device);
+  }
+  std::ranges::stable_sort(cards, {}, [](const DeviceInfo& card) {
+    return std::tuple{card.pci_address.empty(), card.pci_address};
+  });
+  return cards;
+}
+
+std::optional<unsigned> Catalogue::number_of(const DeviceInfo& device) const {
+  const auto cards = gpus();
+  for (unsigned number = 0; number < cards.size(); ++number) {
+    if (same_card(cards[number], device)) return number;
+  }
+  return std::nullopt;
+}
+
+DeviceInfo Catalogue::resolve(const DeviceChoice& choice) const {
+  const auto cards = gpus();
+  if (choice.kind == Kind::strongest) {
+    return cards.empty() ? resolve({Kind::cpu}) : *std::ranges::max_element(cards, {}, strength_of);
+  }
+  if (choice.kind == Kind::numbered_gpu && choice.number < cards.size())
+    return cards[choice.number];
+  const auto named = std::ranges::find(devices, choice, &DeviceInfo::id);
+  if (named != devices.end()) return *named;
+
+  std::string reasons;
+  for (const auto& [backend, reason] : absent) reasons += formatted(" No {}: {}", backend, reason);
+  throw Error{Fault::no_device, "there is no device {}; `corella devices` lists those there are.{}",
+              to_string(choice), reasons};
+}
+
+Catalogue survey(const DeviceChoice& choice) {
+  Catalogue catalogue;
+  const auto add = [&](Kind kind, const char* backend, auto list_devices) {
+    if (choice.kind != kind && choice.kind != Kind::strongest &&
+        choice.kind != Kind::numbered_gpu) {
+      return;
+    }
+    try {
+      std::ranges::move(list_devices(), std::back_inserter(catalogue.devices));
+    } catch (const Error& error) {
+      catalogue.absent.push_back({backend, error.what()});
+    }
+  };
+  add(Kind::cuda, "cuda", cuda::list_devices);
+  add(Kind::opencl, "opencl", opencl::list_devices);
+  catalogue.devices.push_back(this_cpu());
+  return catalogue;
+}
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info) {
+  return info.id.kind == Kind::cuda ? cuda::open_device(info) : opencl::open_device(info);
+}
+
+}  // namespace corella::gpu

@@ -1,0 +1,69 @@
+#include "gpu/compiler.hpp"
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace corella::gpu {
+namespace {
+
+// An entry is this checksum, then the image. It covers the key, so no entry passes for another.
+std::string checksum_of(const std::string& key, const std::string& image) {
+  return to_hex(blake2b(key + image));
+}
+
+std::unique_ptr<Kernel> load_entry(Device& device, const KernelSource& source,
+                                   const std::filesystem::path& path) {
+  constexpr std::size_t kChecksumSize = 2 * sizeof(Hash);
+  const auto entry = read_file(path);
+  if (!entry || entry->size() <= kChecksumSize) return nullptr;
+  const auto image = entry->substr(kChecksumSize);
+  if (!entry->starts_with(checksum_of(path.filename(), image))) return nullptr;
+  try {
+    return device.load(source, image);
+  } catch (const Error& error) {
+    log::debug("compiling again, as the cached kernel does not load: {}", error.what());
+    return nullptr;
+  }
+}
+
+void store_entry(const std::filesystem::path& path, const std::string& image) {
+  try {
+    replace_file(path, checksum_of(path.filename(), image) + image);
+  } catch (const Error& error) {
+    log::debug("the kernel is not cached: {}", error.what());
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Kernel> build_kernel(Device& device, const KernelSource& source,
+                                     const CompileOptions& options) {
+  const auto& info = device.info();
+  const auto key =
+      to_hex(blake2b(formatted("{}\n{}\n{}\n{}\n{}", info.name, info.architecture, info.driver,
+                               device.toolchain(options.line_info), source.text)));
+  const bool cached = !options.cache_folder.empty();
+  const bool kept = !options.keep_folder.empty();
+  const auto keep = [&](std::string_view suffix, const std::string& contents) {
+    if (!kept) return;
+    replace_file(options.keep_folder / formatted("{}-{:.8}.{}", source.entry_point, key, suffix),
+                 contents);
+  };
+
+  if (cached && !kept) {
+    if (auto kernel = load_entry(device, source, options.cache_folder / key)) return kernel;
+  }
+  log::debug("compiling {} for {}", source.entry_point, label_of(info));
+  keep("cl", source.text);
+  const auto binary = device.compile(source, options.line_info);
+  keep("log", binary.log);
+  if (!binary.intermediate.empty()) keep("ptx", binary.intermediate);
+  auto kernel = device.load(source, binary.image);
+  if (cached) store_entry(options.cache_folder / key, binary.image);
+  return kernel;
+}
+
+}  // namespace corella::gpu

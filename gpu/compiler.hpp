@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "gpu/device.hpp"
+
+namespace corella::gpu {
+
+struct CompileOptions {
+  std::filesystem::path cache_folder;  // empty: no cache
+  std::filesystem::path keep_folder;   // where to leave each kernel's source, PTX and log
+  bool line_info = false;
+};
+
+// Compiles through a cache on disk. Whatever is wrong with the cache costs only a recompile.
+[[nodiscard]] std::unique_ptr<Kernel> build_kernel(Device& device, const KernelSource& source,
+                                                   const CompileOptions& options);
+
+}  // namespace corella::gpu

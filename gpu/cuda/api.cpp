@@ -1,0 +1,64 @@
+#include "gpu/cuda/api.hpp"
+
+#include "support/error.hpp"
+
+namespace corella::gpu::cuda {
+namespace {
+
+std::pair<Fault, std::string_view> diagnosis_of(CUresult result) {
+  switch (result) {
+    case CUDA_ERROR_OUT_OF_MEMORY:
+      return {Fault::out_of_memory, "Stop other programs on this GPU, or lower --memory."};
+    case CUDA_ERROR_NO_DEVICE:
+    case CUDA_ERROR_STUB_LIBRARY:
+      return {Fault::no_device, "Check that nvidia-smi sees a card, and CUDA_VISIBLE_DEVICES."};
+    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+      return {Fault::no_device, "The driver was updated while in use: restart the machine."};
+    case CUDA_ERROR_DEVICE_UNAVAILABLE:
+      return {Fault::device, "Another program holds this GPU in exclusive mode: stop it."};
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+      return {Fault::device,
+              "A display watchdog ended the kernel: mine on a card without a screen."};
+    default:
+      return {Fault::device,
+              "Restart Corella. If it happens again, undo any overclocking, and check the card's "
+              "power, cooling and driver (dmesg)."};
+  }
+}
+
+}  // namespace
+
+const Driver& driver() {
+  static const Driver instance;
+  return instance;
+}
+
+std::string_view name_of(CUresult result) {
+  const char* name = nullptr;
+  return driver().cuGetErrorName.call(result, &name) == CUDA_SUCCESS ? name : "an unknown error";
+}
+
+void fail(std::string_view subject, const char* call, CUresult result) {
+  const auto [fault, remedy] = diagnosis_of(result);
+  throw Error{fault, "{}: {} failed with {}. {}", subject, call, name_of(result), remedy};
+}
+
+CUdevice device_at(unsigned ordinal) {
+  CUdevice device = 0;
+  check(formatted("cuda:{}", ordinal), driver().cuDeviceGet, &device, static_cast<int>(ordinal));
+  return device;
+}
+
+unsigned attribute_of(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  check(formatted("cuda:{}", device), driver().cuDeviceGetAttribute, &value, attribute, device);
+  return static_cast<unsigned>(value);
+}
+
+int architecture_of(CUdevice device) {
+  return static_cast<int>(
+      (10 * attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+      attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+}
+
+}  // namespace corella::gpu::cuda

@@ -1,0 +1,115 @@
+#include "gpu/cuda/nvrtc.hpp"
+
+#include <nvrtc.h>
+
+#include <cstdlib>
+
+#include "gpu/library.hpp"
+#include "support/error.hpp"
+
+namespace corella::gpu::cuda {
+namespace {
+
+std::vector<std::string> places_of_nvrtc() {
+  if (const char* chosen = std::getenv("CORELLA_NVRTC")) return {chosen};
+  std::vector<std::string> places;
+  for (const std::string folder : {"", NVRTC_FOLDER "/", "/usr/local/cuda/lib64/"}) {
+    for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12"}) places.push_back(folder + name);
+  }
+  return places;
+}
+
+struct Nvrtc {
+  Library library{places_of_nvrtc(),
+                  "Install NVRTC 12 or 13 (part of the CUDA toolkit), or set CORELLA_NVRTC to the "
+                  "path of its library."};
+  CORELLA_IMPORT(nvrtcCompileProgram);
+  CORELLA_IMPORT(nvrtcCreateProgram);
+  CORELLA_IMPORT(nvrtcDestroyProgram);
+  CORELLA_IMPORT(nvrtcGetCUBIN);
+  CORELLA_IMPORT(nvrtcGetCUBINSize);
+  CORELLA_IMPORT(nvrtcGetErrorString);
+  CORELLA_IMPORT(nvrtcGetNumSupportedArchs);
+  CORELLA_IMPORT(nvrtcGetPTX);
+  CORELLA_IMPORT(nvrtcGetPTXSize);
+  CORELLA_IMPORT(nvrtcGetProgramLog);
+  CORELLA_IMPORT(nvrtcGetProgramLogSize);
+  CORELLA_IMPORT(nvrtcGetSupportedArchs);
+  CORELLA_IMPORT(nvrtcVersion);
+};
+
+const Nvrtc& nvrtc() {
+  static const Nvrtc instance;
+  return instance;
+}
+
+template <class Pointer, class... Args>
+void check(const Function<Pointer>& function, Args... args) {
+  if (const auto result = function.call(args...); result != NVRTC_SUCCESS) {
+    throw Error{Fault::compile, "{} failed with {}. Reinstall NVRTC, or use OpenCL.", function.name,
+                nvrtc().nvrtcGetErrorString.call(result)};
+  }
+}
+
+std::string output_of(nvrtcProgram program, const auto& get_size, const auto& get) {
+  std::size_t size = 0;
+  check(get_size, program, &size);
+  std::string output(size, '\0');
+  check(get, program, output.data());
+  return output;
+}
+
+std::string without_terminator(std::string text) {
+  if (text.ends_with('\0')) text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+NvrtcFacts nvrtc_facts() {
+  NvrtcFacts facts;
+  int count = 0;
+  check(nvrtc().nvrtcVersion, &facts.major, &facts.minor);
+  check(nvrtc().nvrtcGetNumSupportedArchs, &count);
+  facts.architectures.resize(static_cast<std::size_t>(count));
+  check(nvrtc().nvrtcGetSupportedArchs, facts.architectures.data());
+  return facts;
+}
+
+Binary compile_with_nvrtc(const KernelSource& source, const Target& target, bool line_info) {
+  const auto& api = nvrtc();
+  nvrtcProgram program = nullptr;
+  check(api.nvrtcCreateProgram, &program, source.text.c_str(), source.entry_point.c_str(), 0,
+        nullptr, nullptr);
+  const auto destroy = [&](nvrtcProgram* made) { api.nvrtcDestroyProgram.call(made); };
+  const std::unique_ptr<nvrtcProgram, decltype(destroy)> owner{&program, destroy};
+
+  const auto architecture =
+      formatted("{}_{}", target.native ? "sm" : "compute", target.architecture);
+  const auto architecture_option = "--gpu-architecture=" + architecture;
+  // Warning 177 is an unused function: no kernel needs the whole prelude.
+  std::vector options{architecture_option.c_str(), "--std=c++17", "--diag-suppress=177",
+                      "--ptxas-options=--verbose"};
+  if (line_info) options.push_back("--generate-line-info");
+  const auto result =
+      api.nvrtcCompileProgram.call(program, static_cast<int>(options.size()), options.data());
+
+  Binary binary{.log = without_terminator(
+                    output_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog))};
+  if (result != NVRTC_SUCCESS) {
+    throw Error{Fault::compile,
+                "nvrtcCompileProgram failed on kernel {} for {} with {}. Try another NVRTC or "
+                "OpenCL, and report this log:\n{}",
+                source.entry_point,
+                architecture,
+                api.nvrtcGetErrorString.call(result),
+                binary.log};
+  }
+  binary.intermediate =
+      without_terminator(output_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX));
+  binary.image = target.native ? output_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                               : binary.intermediate;
+  return binary;
+}
+
+}  // namespace corella::gpu::cuda

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "config/device_choice.hpp"
+
+namespace corella::gpu {
+
+struct DeviceInfo {
+  DeviceChoice id;  // cuda:N, opencl:N or cpu
+  std::string name;
+  std::string driver;
+  std::string architecture;  // "sm_90" under CUDA
+  std::string pci_address;   // "0000:01:00.0", or empty where the driver does not say
+  bool is_gpu = false;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_allocation_bytes = 0;
+  std::uint32_t shared_memory_bytes = 0;  // the most that one group can have
+  std::uint32_t max_group_threads = 0;
+  std::uint32_t multiprocessors = 0;
+  std::uint32_t clock_mhz = 0;
+};
+
+// "cuda:0 (NVIDIA H100)"
+[[nodiscard]] inline std::string label_of(const DeviceInfo& info) {
+  return to_string(info.id) + " (" + info.name + ")";
+}
+
+}  // namespace corella::gpu

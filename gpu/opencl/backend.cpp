@@ -1,0 +1,65 @@
+#include <CL/cl_ext.h>
+
+#include <array>
+
+#include "gpu/backends.hpp"
+#include "gpu/opencl/api.hpp"
+#include "support/error.hpp"
+
+namespace corella::gpu::opencl {
+namespace {
+
+std::string pci_address_of(cl_device_id device) {
+  const auto address = [](unsigned domain, unsigned bus, unsigned slot, unsigned function) {
+    return formatted("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, slot, function);
+  };
+  if (has_extension(device, "cl_khr_pci_bus_info")) {
+    const auto pci = property_of<cl_device_pci_bus_info_khr>(device, CL_DEVICE_PCI_BUS_INFO_KHR);
+    return address(pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function);
+  }
+  if (has_extension(device, "cl_amd_device_attribute_query")) {
+    // cl_device_topology_amd, which Khronos's header lacks, ends in bus, device and function.
+    const auto topology = property_of<std::array<cl_uchar, 24>>(device, CL_DEVICE_TOPOLOGY_AMD);
+    return address(0, topology[21], topology[22], topology[23]);
+  }
+  return {};
+}
+
+DeviceInfo describe(cl_device_id device, unsigned number) {
+  const auto type = property_of<cl_device_type>(device, CL_DEVICE_TYPE);
+  // Simulators claim every type.
+  const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0;
+  return {
+      .id = {DeviceChoice::Kind::opencl, number},
+      .name = text_property_of(device, CL_DEVICE_NAME),
+      .driver = formatted("{}, driver {}", text_property_of(device, CL_DEVICE_VERSION),
+                          text_property_of(device, CL_DRIVER_VERSION)),
+      .pci_address = is_gpu ? pci_address_of(device) : "",
+      .is_gpu = is_gpu,
+      .memory_bytes = property_of<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+      .max_allocation_bytes = property_of<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+      .shared_memory_bytes =
+          static_cast<std::uint32_t>(property_of<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE)),
+      .max_group_threads = static_cast<std::uint32_t>(
+          property_of<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+      .multiprocessors = property_of<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+      .clock_mhz = property_of<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+  };
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> devices;
+  for (auto* const device : all_devices()) {
+    devices.push_back(describe(device, static_cast<unsigned>(devices.size())));
+  }
+  if (devices.empty()) {
+    throw Error{Fault::no_device,
+                "no OpenCL driver finds a device. Check that this user may open the card (groups "
+                "video and render)."};
+  }
+  return devices;
+}
+
+}  // namespace corella::gpu::opencl

@@ -1,0 +1,26 @@
+// What the host tells a trimming kernel. Plain C, read by both sides; u32 and u64 come from the
+// includer.
+
+// A grid of equally large buckets in the arena, as one kernel sees it. Bucket (line, cross) is
+// number `line * line_stride + cross * cross_stride - origin`.
+struct Grid {
+  u64 offset;  // bytes into each part of the arena
+  u32 line_stride;
+  u32 cross_stride;
+  u32 origin;
+  u32 counts;    // where the grid's table of counts starts
+  u32 capacity;  // entries in a bucket; a multiple of 16
+  u32 padding;
+};
+
+struct StepArguments {
+  struct Grid in;
+  struct Grid out;
+  u32 first_line;
+  u32 lines;
+  u32 spread_bits;  // how the work is divided; each kernel says what it divides
+  u32 round;        // from 1; odd rounds look at side U, even rounds at side V
+};
+
+// The first words of the counts buffer, ahead of the grids' tables.
+enum Tally { kTallyDropped = 0, kTallySurvivors = 1, kTallyWords = 32 };

@@ -1,0 +1,145 @@
+// Where edges live between kernels, and how they are read.
+//
+// An edge has a near end (the node this round looks at) and a far end (its other node, or its
+// index until that node is hashed). Each end divides into   line | fine | low   bits. A bucket's
+// position implies 16 of those 64 bits, so that an entry is a 32-bit word and a 16-bit half:
+//
+//   bucket        position                 word                      half
+//   cell          near line, far line      near fine | far offset    near low
+//   fine bucket   near line, near fine     far end                   near low
+//
+// (offset = fine | low). The cells form a matrix. One side's rounds work on its rows, the other's
+// on its columns, so a round can put survivors back where it took them from.
+//
+// A bucket fills from the front with whole packets, and from the back with loose entries. Writers
+// only keep within it; where the two ends have run into each other, the reader leaves the overlap
+// out and counts it as dropped. So a cycle may be lost, never invented.
+
+#define LINES (1u << LINE_BITS)
+#define FINES (1u << FINE_BITS)
+#define OFFSET_BITS (EDGE_BITS - LINE_BITS)
+#define LOW_BITS (OFFSET_BITS - FINE_BITS)
+
+// A table holds the packed counts of a grid, then its loose counts, in the order of its writers.
+#define LOOSE_COUNTS (LINES * LINES)
+
+typedef struct Grid Grid;
+
+// Every trimming kernel takes the same parameters, so the host launches them all alike.
+#define STEP_PARAMETERS                                                                        \
+  GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, GLOBAL u32 *counts,  \
+      GLOBAL u32 *alive, GLOBAL uint2 *survivors, GLOBAL const volatile u32 *abandoned_ticket, \
+      const u32 ticket, const Keys keys, const struct StepArguments step
+#define STEP_ARENA {part0, part1, part2, part3, counts}
+
+// Buckets are dealt out over ARENA_PARTS allocations, for drivers that limit the size of one.
+typedef struct {
+  GLOBAL u8 *part0, *part1, *part2, *part3;
+  GLOBAL u32* counts;
+} Arena;
+
+typedef struct {
+  u32 word;
+  u32 half_word;
+} Entry;
+
+typedef struct {
+  GLOBAL u32* words;
+  GLOBAL u16* halves;
+  u32 capacity;
+} Bucket;
+
+// A bucket to be read. Entries are numbered up to `size`, the packed ones first.
+typedef struct {
+  Bucket bucket;
+  u32 packed;
+  u32 size;
+  u32 overflow;
+} Source;
+
+// Four entries, as they are loaded.
+typedef struct {
+  u32 words[4];
+  u32 halves[2];
+} Quad;
+
+DEVICE u32 line_of(u32 end) { return end >> OFFSET_BITS; }
+DEVICE u32 offset_of(u32 end) { return low_bits(end, OFFSET_BITS); }
+DEVICE u32 side_of(u32 round) { return (round - 1) & 1; }
+
+DEVICE Entry cell_entry(u32 near_offset, u32 far_offset) {
+  const Entry entry = {near_offset >> LOW_BITS << OFFSET_BITS | far_offset,
+                       low_bits(near_offset, LOW_BITS)};
+  return entry;
+}
+DEVICE u32 near_offset_of(Entry cell) { return line_of(cell.word) << LOW_BITS | cell.half_word; }
+DEVICE u32 far_offset_of(Entry cell) { return offset_of(cell.word); }
+
+DEVICE void count_dropped(const Arena arena, u32 edges) {
+  if (edges > 0) global_add(arena.counts + kTallyDropped, edges);
+}
+
+DEVICE Bucket bucket_at(const Arena arena, const Grid grid, u32 line, u32 cross) {
+  const u32 number = line * grid.line_stride + cross * grid.cross_stride - grid.origin;
+  const u32 part = number % ARENA_PARTS;
+  GLOBAL u8* const base =
+      part < 2 ? (part == 0 ? arena.part0 : arena.part1) : (part == 2 ? arena.part2 : arena.part3);
+  GLOBAL u32* const words =
+      (GLOBAL u32*)(base + grid.offset + (u64)(number / ARENA_PARTS) * (grid.capacity * 6));
+  const Bucket bucket = {words, (GLOBAL u16*)(words + grid.capacity), grid.capacity};
+  return bucket;
+}
+
+DEVICE GLOBAL u32* count_at(const Arena arena, const Grid grid, u32 writer_line, u32 bin) {
+  return arena.counts + (grid.counts + writer_line * LINES + bin);
+}
+
+DEVICE Source source_of(const Bucket bucket, GLOBAL const u32* count) {
+  const u32 packed = min(count[0], bucket.capacity),
+            loose = min(count[LOOSE_COUNTS], bucket.capacity);
+  const u32 intact = min(packed, (bucket.capacity - loose) & ~3u);
+  const u32 size = intact + min(loose, bucket.capacity - packed);
+  const Source source = {bucket, intact, size, count[0] + count[LOOSE_COUNTS] - size};
+  return source;
+}
+
+// Cells are read across the direction they were written in, fine buckets along it.
+DEVICE Source open_cell(const Arena arena, const Grid grid, u32 line, u32 cross) {
+  return source_of(bucket_at(arena, grid, line, cross), count_at(arena, grid, cross, line));
+}
+DEVICE Source open_fine_bucket(const Arena arena, const Grid grid, u32 line, u32 fine) {
+  return source_of(bucket_at(arena, grid, line, fine), count_at(arena, grid, line, fine));
+}
+
+// Backwards quad by quad, and forwards within each, so that they load like the packed ones.
+DEVICE u32 loose_slot(const Bucket bucket, u32 index) { return (bucket.capacity - 1 - index) ^ 3; }
+
+DEVICE u32 slot_of(const Source source, u32 index) {
+  return index < source.packed ? index : loose_slot(source.bucket, index - source.packed);
+}
+
+DEVICE Entry load_entry(const Source source, u32 index) {
+  const u32 slot = slot_of(source, index);
+  const Entry entry = {source.bucket.words[slot], source.bucket.halves[slot]};
+  return entry;
+}
+
+// `index` is a multiple of 4. Entries past the source's size hold anything.
+DEVICE void load_halves(Quad* quad, const Source source, u32 index) {
+  if (index >= source.size) return;
+  const uint2 halves = *(GLOBAL uint2*)(source.bucket.halves + slot_of(source, index));
+  quad->halves[0] = halves.x, quad->halves[1] = halves.y;
+}
+DEVICE void load_quad(Quad* quad, const Source source, u32 index) {
+  if (index >= source.size) return;
+  load_halves(quad, source, index);
+  const uint4 words = *(GLOBAL uint4*)(source.bucket.words + slot_of(source, index));
+  quad->words[0] = words.x, quad->words[1] = words.y;
+  quad->words[2] = words.z, quad->words[3] = words.w;
+}
+
+DEVICE u32 half_in(const Quad* quad, u32 i) { return quad->halves[i / 2] >> i % 2 * 16 & 0xffff; }
+DEVICE Entry entry_in(const Quad* quad, u32 i) {
+  const Entry entry = {quad->words[i], half_in(quad, i)};
+  return entry;
+}

@@ -1,0 +1,82 @@
+// The few words in which CUDA and OpenCL C differ. Every kernel is compiled on its own, with the
+// plan's numbers (THREADS, EDGE_BITS, ...) defined ahead of this file.
+
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+#ifdef __CUDACC_RTC__
+
+typedef unsigned long long u64;
+
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, RESIDENT_GROUPS)
+#define DEVICE static __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define SHARED(Type, name)                                                           \
+  static_assert(sizeof(Type) <= SHARED_BYTES, "the plan undercounts shared memory"); \
+  extern __shared__ uint4 shared_memory[];                                           \
+  Type* const name = (Type*)shared_memory
+
+DEVICE u32 thread_index() { return threadIdx.x; }
+DEVICE u32 group_index() { return blockIdx.x; }
+DEVICE u32 group_count() { return gridDim.x; }
+DEVICE void sync_group() { __syncthreads(); }
+DEVICE u32 local_add(u32* word, u32 value) { return atomicAdd(word, value); }
+DEVICE void local_or(u32* word, u32 value) { atomicOr(word, value); }
+DEVICE void local_max(u32* word, u32 value) { atomicMax(word, value); }
+DEVICE u32 global_add(u32* word, u32 value) { return atomicAdd(word, value); }
+DEVICE void global_and(u32* word, u32 value) { atomicAnd(word, value); }
+DEVICE u32 highest_one(u32 bits) { return 31 - __clz(bits); }
+DEVICE u32 high_product(u32 a, u32 b) { return __umulhi(a, b); }
+
+// local_add(counter, 1), for when many threads of a warp share a counter and would take turns.
+DEVICE u32 take_turn(u32* counter) {
+#if __CUDA_ARCH__ >= 700
+  const u32 peers = __match_any_sync(__activemask(), (u32)__cvta_generic_to_shared(counter));
+  const u32 ahead = __popc(peers & ((1u << threadIdx.x % 32) - 1));
+  const u32 first = ahead == 0 ? atomicAdd(counter, __popc(peers)) : 0;
+  return __shfl_sync(peers, first, __ffs(peers) - 1) + ahead;
+#else
+  return atomicAdd(counter, 1);
+#endif
+}
+
+#else
+
+typedef ulong u64;
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
+#define DEVICE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED(Type, name)                                 \
+  __local Type shared_memory __attribute__((aligned(16))); \
+  __local Type* const name = &shared_memory
+
+DEVICE u32 thread_index(void) { return get_local_id(0); }
+DEVICE u32 group_index(void) { return get_group_id(0); }
+DEVICE u32 group_count(void) { return get_num_groups(0); }
+DEVICE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+DEVICE u32 local_add(LOCAL u32* word, u32 value) { return atomic_add(word, value); }
+DEVICE void local_or(LOCAL u32* word, u32 value) { atomic_or(word, value); }
+DEVICE void local_max(LOCAL u32* word, u32 value) { atomic_max(word, value); }
+DEVICE u32 global_add(GLOBAL u32* word, u32 value) { return atomic_add(word, value); }
+DEVICE void global_and(GLOBAL u32* word, u32 value) { atomic_and(word, value); }
+DEVICE u32 highest_one(u32 bits) { return 31 - clz(bits); }
+DEVICE u32 high_product(u32 a, u32 b) { return mul_hi(a, b); }
+DEVICE u32 take_turn(LOCAL u32* counter) { return atomic_inc(counter); }
+
+#endif
+
+DEVICE u32 low_bits(u32 value, u32 bits) { return value & (u32)(((u64)1 << bits) - 1); }
+
+// Zeroes `words` (a multiple of 4) of aligned shared memory. The caller synchronises.
+DEVICE void clear_shared(LOCAL u32* memory, u32 words) {
+  const uint4 zero = {0, 0, 0, 0};
+  NO_UNROLL
+  for (u32 i = thread_index(); i < words / 4; i += THREADS) ((LOCAL uint4*)memory)[i] = zero;
+}

@@ -1,0 +1,99 @@
+#include "master/job_book.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "pow/difficulty.hpp"
+#include "pow/keys.hpp"
+#include "pow/verify.hpp"
+
+namespace corella {
+namespace {
+
+constexpr std::size_t kMostEntries = 256;  // MWC's node honours the last 100
+constexpr std::size_t kMostRecentProofs = 256;
+
+}  // namespace
+
+JobBook::News JobBook::add(const stratum::Job& job) {
+  const auto known = std::ranges::find_if(entries_, [&](const Entry& entry) {
+    return !entry.retired && entry.job.pre_pow == job.pre_pow && entry.job.height == job.height;
+  });
+  if (known != entries_.end()) {
+    known->job = job;  // its id or difficulty may be new
+    return News::repeat;
+  }
+  const HeaderFields header = read_pre_pow(job.pre_pow);
+  const bool same_tip = !entries_.empty() && !entries_.back().retired &&
+                        entries_.back().job.height == job.height &&
+                        entries_.back().header.previous_block == header.previous_block;
+  if (!same_tip) retire_all();
+  entries_.push_back({++last_id_, job, header, network_difficulty_of(header)});
+  if (entries_.size() > kMostEntries) entries_.pop_front();
+  return same_tip ? News::same_tip : News::new_tip;
+}
+
+void JobBook::retire_all() {
+  for (Entry& entry : entries_) entry.retired = true;
+}
+
+// Jobs do not carry it, but it is the step in total difficulty from one height to the next.
+std::optional<std::uint64_t> JobBook::network_difficulty_of(const HeaderFields& header) const {
+  if (entries_.empty()) return std::nullopt;
+  const Entry& last = entries_.back();
+  if (last.header.height == header.height) return last.network_difficulty;
+  if (last.header.height + 1 != header.height ||
+      last.header.total_difficulty >= header.total_difficulty) {
+    return std::nullopt;
+  }
+  return header.total_difficulty - last.header.total_difficulty;
+}
+
+std::optional<protocol::Job> JobBook::assign(bool new_tip) {
+  if (entries_.empty() || entries_.back().retired) return std::nullopt;
+  // One counter serves all jobs, so no pool can make a nonce come round again by repeating itself.
+  const std::uint64_t first = std::exchange(next_nonce_, next_nonce_ + kNoncesAtOnce);
+  return protocol::Job{entries_.back().id, entries_.back().job.pre_pow, first, kNoncesAtOnce,
+                       new_tip};
+}
+
+bool JobBook::is_repeat(const Hash& proof) {
+  if (std::ranges::find(recent_proofs_, proof) != recent_proofs_.end()) return true;
+  recent_proofs_.push_back(proof);
+  if (recent_proofs_.size() > kMostRecentProofs) recent_proofs_.pop_front();
+  return false;
+}
+
+Finding JobBook::assess(const protocol::Solution& solution) {
+  Finding finding{
+      .share = {.edge_bits = puzzle_.edge_bits, .nonce = solution.nonce, .proof = solution.proof}};
+  const auto ends = [&](Outcome outcome, std::string_view reason) {
+    finding.outcome = outcome;
+    finding.reason = reason;
+    return finding;
+  };
+  const auto entry = std::ranges::find(entries_, solution.job, &Entry::id);
+  if (entry == entries_.end()) {
+    const bool forgotten = solution.job > 0 && solution.job <= last_id_;
+    return forgotten ? ends(Outcome::stale, "its job is long gone")
+                     : ends(Outcome::invalid, "no such job");
+  }
+  finding.share.height = entry->job.height;
+  finding.share.job_id = entry->job.id;
+  finding.pre_pow = entry->job.pre_pow;
+  const Verdict verdict =
+      verify(grin_keys(finding.pre_pow, solution.nonce), puzzle_, solution.proof);
+  if (verdict != Verdict::ok) return ends(Outcome::invalid, explanation_of(verdict));
+
+  finding.hash = proof_hash(solution.proof, puzzle_.edge_bits);
+  finding.difficulty = difficulty_of(finding.hash);
+  if (is_repeat(finding.hash)) return ends(Outcome::invalid, "sent twice");
+  const auto weight = graph_weight(puzzle_.edge_bits);
+  finding.block = entry->network_difficulty &&
+                  difficulty_of(finding.hash, weight) >= *entry->network_difficulty;
+  if (entry->retired) return ends(Outcome::stale, "its tip or its pool is gone");
+  if (finding.difficulty < entry->job.difficulty) return ends(Outcome::below_target, "");
+  return finding;
+}
+
+}  // namespace corella

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "comms/stratum.hpp"
+#include "comms/worker_protocol.hpp"
+#include "master/ledger.hpp"
+#include "pow/pre_pow.hpp"
+
+namespace corella {
+
+// A worker's solution, checked against the job it was for.
+struct Finding {
+  stratum::Share share;
+  Bytes pre_pow;
+  Hash hash{};
+  std::uint64_t difficulty = 0;
+  bool block = false;  // as far as is known; the pool has the last word
+  std::size_t worker = 0;
+  std::optional<Outcome> outcome;  // nothing while it is for the pool to say
+  std::string reason;
+};
+
+// The jobs of the pool in use, the nonces handed out for them, and what a solution is worth.
+// Work is identified by its pre_pow, never by the pool's job id.
+class JobBook {
+ public:
+  enum class News : std::uint8_t { repeat, same_tip, new_tip };
+
+  // Nonces in one assignment: enough for days of the smallest graphs.
+  static constexpr std::uint64_t kNoncesAtOnce = std::uint64_t{1} << 32;
+
+  JobBook(const Puzzle& puzzle, std::uint64_t start_nonce)
+      : puzzle_{puzzle}, next_nonce_{start_nonce} {}
+
+  News add(const stratum::Job& job);
+  // The connection is gone, and its jobs with it.
+  void retire_all();
+
+  // The newest job, with nonces that no one has had. Nothing if there is no job.
+  [[nodiscard]] std::optional<protocol::Job> assign(bool new_tip);
+  [[nodiscard]] Finding assess(const protocol::Solution& solution);
+
+ private:
+  struct Entry {
+    std::uint64_t id = 0;
+    stratum::Job job;
+    HeaderFields header;
+    std::optional<std::uint64_t> network_difficulty;
+    bool retired = false;
+  };
+
+  [[nodiscard]] std::optional<std::uint64_t> network_difficulty_of(
+      const HeaderFields& header) const;
+  [[nodiscard]] bool is_repeat(const Hash& proof);
+
+  Puzzle puzzle_;
+  std::uint64_t next_nonce_;
+  std::uint64_t last_id_ = 0;
+  std::deque<Entry>
+      entries_;  // retired ones stay a while, so that late solutions are still checked
+  std::deque<Hash> recent_proofs_;
+};
+
+}  // namespace corella

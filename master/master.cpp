@@ -1,0 +1,163 @@
+#include "master/master.hpp"
+
+#include <algorithm>
+
+#include "master/device_selection.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace corella {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kTick = 20ms;
+constexpr Duration kLongestGoodbye = 1s;
+// Either gives a share every second or so.
+constexpr unsigned kDemoEdgeBitsOnGpus = 29;
+constexpr unsigned kDemoEdgeBitsOnCpus = 18;
+
+// With all that it takes to submit it again by hand.
+void log_block(const Finding& finding, std::string_view fate) {
+  std::vector<std::string> edges;
+  for (const auto edge : finding.share.proof) edges.push_back(std::to_string(edge));
+  log::warning("BLOCK {}: hash {}, height {}, edge_bits {}, nonce {}, pre_pow {}, proof {}", fate,
+               to_hex(finding.hash), finding.share.height, finding.share.edge_bits,
+               finding.share.nonce, to_hex(finding.pre_pow), join(edges, ","));
+}
+
+}  // namespace
+
+Master::Master(EventLoop& loop, MiningSettings settings,
+               std::function<void(const Finding&)> settled)
+    : loop_{loop},
+      settings_{std::move(settings)},
+      settled_{std::move(settled)},
+      host_{loop, settings_.worker_command, settings_.timeout},
+      pools_{loop,
+             settings_.pools,
+             settings_.timeout,
+             {.job = [this](const auto& job) { take_job(job); },
+              .jobs_void = [this] { void_jobs(); },
+              .settled = [this](const Finding& finding) { settle(finding); }}} {
+  list_devices();
+  loop.every(kTick, [this] { tick(); });
+}
+
+// A worker does it, so that no driver is ever loaded into this process.
+void Master::list_devices() {
+  const DeviceChoice cpu{DeviceChoice::Kind::cpu};
+  const bool cpu_only =
+      !settings_.devices.empty() &&
+      std::ranges::all_of(settings_.devices, [&](const auto& choice) { return choice == cpu; });
+  const auto message = [this](const protocol::Message& heard) {
+    const auto* const listed = std::get_if<protocol::Devices>(&heard);
+    if (listed == nullptr) return;
+    host_.kill(lister_, "");
+    begin(*listed);
+  };
+  const auto ended = [this](const std::string& reason) {
+    if (shift_ || stopping_since_) return;
+    throw Error{Fault::device, "cannot list the devices: {}. Try `corella devices`.", reason};
+  };
+  lister_ = host_.start({"--list-devices", "--device", cpu_only ? "cpu" : "auto"},
+                        {.edge_bits = settings_.edge_bits, .proof_size = settings_.proof_size},
+                        {message, ended});
+}
+
+void Master::begin(const protocol::Devices& listed) {
+  const auto devices = select_devices(settings_, listed);
+  Puzzle puzzle{settings_.edge_bits, settings_.proof_size};
+  if (settings_.fit_graph_to_devices) {
+    const bool gpus =
+        std::ranges::all_of(devices, [](const auto& device) { return device.gpu >= 0; });
+    puzzle.edge_bits = gpus ? kDemoEdgeBitsOnGpus : kDemoEdgeBitsOnCpus;
+  }
+  std::vector<std::string> names;
+  for (const auto& device : devices) names.push_back(formatted("{} ({})", device.id, device.name));
+  log::info("Corella {}: mining C{} on {}.", CORELLA_VERSION, puzzle.edge_bits, join(names, ", "));
+
+  const Rig::Callbacks callbacks{
+      .ready = [this](std::size_t worker) { assign(worker, true); },
+      .solution = [this](std::size_t worker,
+                         const auto& solution) { take_solution(worker, solution); }};
+  shift_ = std::make_unique<Shift>(
+      Shift{JobBook{puzzle, settings_.start_nonce},
+            Rig{host_, devices, puzzle, settings_.timeout, callbacks, Clock::now()}});
+}
+
+void Master::tick() {
+  const Time now = Clock::now();
+  host_.tick(now);
+  if (stopping_since_) {
+    if ((pools_.await_replies() || !host_.empty()) && now - *stopping_since_ < kLongestGoodbye)
+      return;
+    abort();
+    loop_.stop();
+  } else if (shift_) {
+    shift_->rig.tick(now);
+    pools_.tick(now);
+  }
+}
+
+void Master::stop() {
+  if (stopping_since_) return;
+  stopping_since_ = Clock::now();
+  host_.kill(lister_, "");
+  if (shift_) shift_->rig.stop();
+}
+
+void Master::take_job(const stratum::Job& job) {
+  const auto news = shift_->book.add(job);
+  if (news == JobBook::News::repeat) return;
+  const bool new_tip = news == JobBook::News::new_tip;
+  log::write(new_tip ? log::Level::info : log::Level::debug,
+             formatted("Job at height {}, share difficulty {}.", job.height, job.difficulty));
+  for (const std::size_t worker : shift_->rig.ready_workers()) assign(worker, new_tip);
+}
+
+void Master::void_jobs() {
+  shift_->book.retire_all();
+  for (const std::size_t worker : shift_->rig.ready_workers())
+    shift_->rig.send(worker, protocol::Pause{});
+}
+
+void Master::assign(std::size_t worker, bool new_tip) {
+  if (const auto job = shift_->book.assign(new_tip)) shift_->rig.send(worker, *job);
+}
+
+void Master::take_solution(std::size_t worker, const protocol::Solution& solution) {
+  ledger_.open();
+  Finding finding = shift_->book.assess(solution);
+  finding.worker = worker;
+  if (finding.outcome == Outcome::invalid) {
+    shift_->rig.distrust(worker, formatted("it returned a bad proof ({})", finding.reason));
+  } else {
+    shift_->rig.trust(worker);
+  }
+  if (finding.outcome) return settle(finding);
+  if (finding.block) log_block(finding, "found");
+  pools_.submit(std::move(finding));
+}
+
+void Master::settle(const Finding& finding) {
+  const Outcome outcome = finding.outcome.value_or(Outcome::unanswered);
+  ledger_.settle(outcome);
+  auto level = outcome == Outcome::accepted || outcome == Outcome::stale ? log::Level::info
+                                                                         : log::Level::warning;
+  if (outcome == Outcome::below_target) level = log::Level::debug;
+  log::write(level, formatted("{}: share {}: height {}, nonce {}, difficulty {}{}{}.",
+                              shift_->rig.label_of(finding.worker), name_of(outcome),
+                              finding.share.height, finding.share.nonce, finding.difficulty,
+                              finding.reason.empty() ? "" : "; ", finding.reason));
+  if (finding.block) log_block(finding, name_of(outcome));
+  if (finding.block && outcome == Outcome::accepted) ++blocks_;
+  settled_(finding);
+}
+
+MiningStatus Master::status() const {
+  return {in_seconds(Clock::now() - started_), pools_.active_name(), ledger_, blocks_,
+          shift_ ? shift_->rig.status() : std::vector<WorkerStatus>{}};
+}
+
+}  // namespace corella

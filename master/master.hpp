@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "master/pools.hpp"
+#include "master/rig.hpp"
+
+namespace corella {
+
+// Takes jobs from the pools to the workers, and solutions back. It runs on its loop, out of which
+// comes an Error if there is nothing left to mine with.
+class Master {
+ public:
+  // `settled` hears of each solution once, with its outcome.
+  Master(EventLoop& loop, MiningSettings settings, std::function<void(const Finding&)> settled);
+
+  // Ends the workers, waits briefly for the pool's last replies, and stops the loop.
+  void stop();
+  // Settles whatever is still pending, at once.
+  void abort() { pools_.close(); }
+
+  [[nodiscard]] MiningStatus status() const;
+
+ private:
+  // What can only be made once the devices are known.
+  struct Shift {
+    JobBook book;
+    Rig rig;
+  };
+
+  void tick();
+  void list_devices();
+  void begin(const protocol::Devices& listed);
+  void take_job(const stratum::Job& job);
+  void void_jobs();
+  void assign(std::size_t worker, bool new_tip);
+  void take_solution(std::size_t worker, const protocol::Solution& solution);
+  void settle(const Finding& finding);
+
+  EventLoop& loop_;
+  MiningSettings settings_;
+  std::function<void(const Finding&)> settled_;
+  Time started_ = Clock::now();
+  std::optional<Time> stopping_since_;
+  Ledger ledger_;
+  std::uint64_t blocks_ = 0;
+
+  WorkerHost host_;
+  WorkerHost::Id lister_ = 0;
+  std::unique_ptr<Shift> shift_;
+  Pools pools_;
+};
+
+}  // namespace corella

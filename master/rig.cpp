@@ -1,0 +1,165 @@
+#include "master/rig.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/overloaded.hpp"
+
+namespace corella {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Spreads the load that starting puts on the power supply, the driver and the compiler.
+constexpr Duration kStagger = 250ms;
+constexpr Duration kSpeedWindow = 60s;
+
+}  // namespace
+
+Rig::Rig(WorkerHost& host, const std::vector<protocol::Device>& devices, const Puzzle& puzzle,
+         Duration timeout, Callbacks callbacks, Time now)
+    : host_{host}, puzzle_{puzzle}, callbacks_{std::move(callbacks)} {
+  for (const auto& device : devices) {
+    seats_.push_back({.status = {device.id, device.name},
+                      .backoff = {timeout / 8, 4 * timeout, std::random_device{}()},
+                      .next_start = now + (kStagger * std::ssize(seats_))});
+  }
+}
+
+void Rig::tick(Time now) {
+  std::vector<std::string> reasons;
+  for (std::size_t worker = 0; worker < seats_.size(); ++worker) {
+    const Seat& seat = seats_[worker];
+    if (seat.next_start && now >= *seat.next_start) start(worker);
+    if (seat.status.state == "set_aside")
+      reasons.push_back(formatted("{}: {}", label_of(worker), seat.status.last_error));
+  }
+  if (reasons.size() == seats_.size())
+    throw Error{Fault::device, "no worker is left.\n{}", join(reasons, "\n")};
+}
+
+void Rig::stop() {
+  stopped_ = true;
+  for (Seat& seat : seats_) {
+    seat.next_start.reset();
+    host_.kill(seat.process, "");
+  }
+}
+
+void Rig::start(std::size_t worker) {
+  Seat& seat = seats_[worker];
+  seat.next_start.reset();
+  seat.status.restarts += seat.status.state == "restarting" ? 1U : 0U;
+  seat.status.state = "starting";
+  try {
+    seat.process =
+        host_.start({"--device", seat.status.device},
+                    {.edge_bits = puzzle_.edge_bits, .proof_size = puzzle_.proof_size},
+                    {.message = [this, worker](const auto& message) { take(worker, message); },
+                     .ended = [this, worker](const auto& reason) { ended(worker, reason); }});
+    seat.status.process = host_.process_of(seat.process);
+    log::info("{}: starting, as process {}.", label_of(worker), seat.status.process);
+  } catch (const Error& error) {
+    ended(worker, error.what());
+  }
+}
+
+void Rig::take(std::size_t worker, const protocol::Message& message) {
+  Seat& seat = seats_[worker];
+  std::visit(Overloaded{
+                 [&](const protocol::Ready&) {
+                   log::info("{}: ready; its self-test passed.", label_of(worker));
+                   seat.ready = true;
+                   seat.status.state = "idle";
+                   callbacks_.ready(worker);
+                 },
+                 [&](const protocol::Progress& progress) {
+                   if (progress.dropped_edges > seat.reported.dropped_edges) {
+                     log::warning("{}: dropped {} edges, so a cycle may be lost.", label_of(worker),
+                                  progress.dropped_edges - seat.reported.dropped_edges);
+                   }
+                   take_progress(seat, progress);
+                 },
+                 [&](const protocol::Switched& switched) {
+                   log::debug("{}: on the new tip after {:.1f} ms.", label_of(worker),
+                              switched.milliseconds);
+                   seat.status.switch_milliseconds = switched.milliseconds;
+                 },
+                 [&](const protocol::Solution& solution) { callbacks_.solution(worker, solution); },
+                 [](const auto&) {},
+             },
+             message);
+}
+
+void Rig::take_progress(Seat& seat, const protocol::Progress& progress) {
+  auto& status = seat.status;
+  const auto before = std::exchange(seat.reported, progress);
+  status.state = progress.state;
+  status.graphs += progress.graphs - before.graphs;
+  status.abandoned_graphs += progress.abandoned_graphs - before.abandoned_graphs;
+  status.dropped_edges += progress.dropped_edges - before.dropped_edges;
+  if (!seat.ready) return;
+
+  const Time now = Clock::now();
+  seat.recent_graphs.emplace_back(now, status.graphs);
+  while (now - seat.recent_graphs.front().first > kSpeedWindow) seat.recent_graphs.pop_front();
+  const auto [since, graphs_then] = seat.recent_graphs.front();
+  if (now > since)
+    status.graphs_per_second =
+        static_cast<double>(status.graphs - graphs_then) / in_seconds(now - since);
+}
+
+void Rig::ended(std::size_t worker, const std::string& reason) {
+  if (stopped_) return;
+  Seat& seat = seats_[worker];
+  seat.process = 0;
+  seat.ready = false;
+  seat.reported = {};
+  seat.recent_graphs.clear();
+  seat.status.process = 0;
+  seat.status.graphs_per_second = 0;
+  seat.status.last_error = reason;
+
+  const Duration wait = seat.backoff.next();
+  if (seat.backoff.failures() >= kMostFailures) {
+    seat.status.state = "set_aside";
+    log::error("{}: set aside after {} failures in a row: {}", label_of(worker), kMostFailures,
+               reason);
+    return;
+  }
+  seat.status.state = "restarting";
+  seat.next_start = Clock::now() + wait;
+  log::warning("{}: restarting in {:.1f} s: {}", label_of(worker), in_seconds(wait), reason);
+}
+
+std::vector<std::size_t> Rig::ready_workers() const {
+  std::vector<std::size_t> ready;
+  for (std::size_t worker = 0; worker < seats_.size(); ++worker) {
+    if (seats_[worker].ready) ready.push_back(worker);
+  }
+  return ready;
+}
+
+void Rig::send(std::size_t worker, const protocol::Message& message) {
+  host_.send(seats_[worker].process, message);
+}
+
+void Rig::trust(std::size_t worker) { seats_[worker].backoff.reset(); }
+
+void Rig::distrust(std::size_t worker, const std::string& reason) {
+  host_.kill(seats_[worker].process, reason);
+}
+
+std::string Rig::label_of(std::size_t worker) const {
+  return formatted("Worker {} ({})", worker, seats_[worker].status.device);
+}
+
+std::vector<WorkerStatus> Rig::status() const {
+  std::vector<WorkerStatus> workers;
+  std::ranges::transform(seats_, std::back_inserter(workers), &Seat::status);
+  return workers;
+}
+
+}  // namespace corella

@@ -1,0 +1,162 @@
+#include "master/worker_host.hpp"
+
+#include <sodium.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace corella {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::ptrdiff_t kMostStrangers = 64;
+constexpr Duration kShortestSilence = 3s;  // workers report every second
+
+std::string new_token() {
+  Bytes token(32);
+  if (sodium_init() < 0)
+    throw Error{Fault::system, "there is no source of randomness for a worker's token"};
+  randombytes_buf(token.data(), token.size());
+  return to_hex(token);
+}
+
+bool same_token(const std::string& held, const std::string& shown) {
+  return !held.empty() && held.size() == shown.size() &&
+         sodium_memcmp(held.data(), shown.data(), held.size()) == 0;
+}
+
+}  // namespace
+
+WorkerHost::WorkerHost(EventLoop& loop, std::vector<std::string> command, Duration timeout)
+    : command_{std::move(command)},
+      timeout_{std::max(timeout, kShortestSilence)},
+      listener_{loop, {"127.0.0.1", 0}, [this](const auto& accept) { admit(accept); }} {}
+
+WorkerHost::Id WorkerHost::start(const std::vector<std::string>& arguments,
+                                 const protocol::Welcome& welcome, Callbacks callbacks) {
+  auto command = command_;
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.insert(command.end(), {"--master", to_string(listener_.address())});
+  auto token = new_token();
+  auto process =
+      std::make_unique<ChildProcess>(command, formatted("{}={}", protocol::kTokenVariable, token));
+  workers_.push_back({++last_id_, std::move(token), welcome, std::move(callbacks),
+                      std::move(process), Clock::now()});
+  return last_id_;
+}
+
+WorkerHost::Worker* WorkerHost::find(Id id) {
+  const auto worker = std::ranges::find(workers_, id, &Worker::id);
+  return worker == workers_.end() ? nullptr : &*worker;
+}
+
+int WorkerHost::process_of(Id id) const {
+  const auto worker = std::ranges::find(workers_, id, &Worker::id);
+  return worker == workers_.end() ? 0 : worker->process->id();
+}
+
+void WorkerHost::send(Id id, const protocol::Message& message) {
+  const auto peer = std::ranges::find(peers_, id, &Peer::worker);
+  if (id != 0 && peer != peers_.end()) peer->connection->send(protocol::encode(message));
+}
+
+void WorkerHost::kill(Id id, const std::string& reason) {
+  Worker* const worker = find(id);
+  if (worker == nullptr || worker->killed) return;
+  worker->failure = reason;
+  worker->killed = Clock::now();
+  worker->token.clear();
+  worker->process->kill();
+  peers_.remove_if([&](const Peer& peer) { return peer.worker == id; });
+}
+
+void WorkerHost::admit(const Listener::Accept& accept) {
+  // The oldest stranger makes way, so that idle ones cannot lock a worker out.
+  if (std::ranges::count(peers_, Id{0}, &Peer::worker) >= kMostStrangers) {
+    peers_.erase(std::ranges::find(peers_, Id{0}, &Peer::worker));
+  }
+  const auto peer = peers_.insert(peers_.end(), {.arrived = Clock::now()});
+  peer->connection = accept({
+      .received =
+          [this, peer](std::string_view line) {
+            peer->worker == 0 ? identify(peer, line) : receive(peer->worker, line);
+          },
+      .closed =
+          [this, peer](const std::string&) {
+            const Id id = peer->worker;
+            peers_.erase(peer);
+            kill(id, "");  // how the process ended says more than the socket can
+          },
+  });
+}
+
+void WorkerHost::identify(PeerHandle peer, std::string_view line) {
+  try {
+    const auto message = protocol::decode(line);
+    const auto* const hello = std::get_if<protocol::Hello>(&message);
+    const auto worker = std::ranges::find_if(workers_, [&](const Worker& expected) {
+      return hello != nullptr && same_token(expected.token, hello->token);
+    });
+    if (worker == workers_.end())
+      throw Error{Fault::protocol, "only workers that this master started are admitted"};
+    if (hello->version != protocol::kVersion) {
+      throw Error{Fault::protocol, "this master speaks protocol version {}", protocol::kVersion};
+    }
+    worker->token.clear();
+    worker->last_heard = Clock::now();
+    peer->worker = worker->id;
+    send(worker->id, worker->welcome);
+  } catch (const Error& error) {
+    peer->connection->send(
+        protocol::encode(protocol::Failure{std::string{name_of(error.fault())}, error.what()}));
+    peers_.erase(peer);
+  }
+}
+
+void WorkerHost::receive(Id id, std::string_view line) {
+  Worker* const worker = find(id);
+  if (worker == nullptr) return;
+  worker->last_heard = Clock::now();
+  protocol::Message message;
+  try {
+    message = protocol::decode(line);
+  } catch (const Error& error) {
+    return kill(id, formatted("protocol: {}", error.what()));
+  }
+  if (const auto* const failure = std::get_if<protocol::Failure>(&message)) {
+    return kill(id, formatted("{}: {}", failure->kind,
+                              failure->message.substr(0, failure->message.find('\n'))));
+  }
+  worker->callbacks.message(message);
+}
+
+void WorkerHost::tick(Time now) {
+  // If this process was itself suspended, the silence is not the workers' fault.
+  const bool was_away = now - std::exchange(last_tick_, now) > timeout_ / 2;
+  peers_.remove_if(
+      [&](const Peer& peer) { return peer.worker == 0 && now - peer.arrived > timeout_; });
+  for (auto worker = workers_.begin(); worker != workers_.end();) {
+    if (was_away) worker->last_heard = now;
+    if (now - worker->last_heard > timeout_) {
+      kill(worker->id,
+           formatted("hang: it was silent for {:.0f} s", in_seconds(now - worker->last_heard)));
+    }
+    auto ending = worker->process->ending();
+    if (!ending && worker->killed && now - *worker->killed > 4 * timeout_)
+      ending = "it is stuck in the driver";
+    // While its socket is open, its last words may still be on their way.
+    const bool connected = std::ranges::find(peers_, worker->id, &Peer::worker) != peers_.end();
+    if (!ending || connected) {
+      ++worker;
+      continue;
+    }
+    const Worker ended = std::move(*worker);
+    worker = workers_.erase(worker);
+    ended.callbacks.ended(ended.failure.empty() ? *ending : ended.failure);
+  }
+}
+
+}  // namespace corella

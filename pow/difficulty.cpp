@@ -1,0 +1,35 @@
+#include "pow/difficulty.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace corella {
+
+Bytes pack_proof(const Proof& proof, unsigned edge_bits) {
+  Bytes packed(((proof.size() * edge_bits) + 7) / 8);
+  for (std::size_t bit = 0; bit < proof.size() * edge_bits; ++bit) {
+    const std::uint64_t value = (proof[bit / edge_bits] >> (bit % edge_bits)) & 1;
+    packed[bit / 8] |= static_cast<std::uint8_t>(value << (bit % 8));
+  }
+  return packed;
+}
+
+Hash proof_hash(const Proof& proof, unsigned edge_bits) {
+  return blake2b(pack_proof(proof, edge_bits));
+}
+
+std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale) {
+  __extension__ using Wide = unsigned __int128;
+  std::uint64_t leading = 0;
+  for (std::size_t i = 0; i < sizeof leading; ++i) leading = leading << 8 | hash[i];
+  const Wide difficulty = (Wide{scale} << 64) / std::max<std::uint64_t>(leading, 1);
+  return static_cast<std::uint64_t>(
+      std::clamp<Wide>(difficulty, 1, std::numeric_limits<std::uint64_t>::max()));
+}
+
+std::uint64_t graph_weight(unsigned edge_bits) {
+  const unsigned base_bits = std::min(edge_bits, 24U);
+  return (std::uint64_t{2} << (edge_bits - base_bits)) * edge_bits;
+}
+
+}  // namespace corella

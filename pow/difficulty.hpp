@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pow/graph.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace corella {
+
+// The indices as one little-endian number, `edge_bits` each.
+[[nodiscard]] Bytes pack_proof(const Proof& proof, unsigned edge_bits);
+
+// Also the hash of the block that the proof seals.
+[[nodiscard]] Hash proof_hash(const Proof& proof, unsigned edge_bits);
+
+// Shares are judged at scale 1, blocks at the graph's weight.
+[[nodiscard]] std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale = 1);
+
+// As on Grin's and MWC's main networks, less their phase-outs of C31 and C32. A graph too small for
+// those weighs what it does on a test network of its own size.
+[[nodiscard]] std::uint64_t graph_weight(unsigned edge_bits);
+
+}  // namespace corella

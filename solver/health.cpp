@@ -1,0 +1,36 @@
+#include "solver/health.hpp"
+
+#include <algorithm>
+
+namespace corella {
+
+Health::Health(unsigned proof_size, Duration self_test_took, Time now)
+    // A graph has about 1 / proof_size cycles, and exp(-14) is below a millionth.
+    : longest_drought_{std::uint64_t{14} * proof_size},
+      patience_{std::max<Duration>(std::chrono::seconds{30}, 20 * self_test_took)},
+      next_check_{now + kCheckEvery} {}
+
+void Health::graph_started(Time now) {
+  if (in_flight_++ == 0) last_movement_ = now;
+}
+
+bool Health::graph_ended(bool searched, bool has_cycle, Time now) {
+  --in_flight_;
+  last_movement_ = now;
+  if (!searched) return false;
+  drought_ = has_cycle ? 0 : drought_ + 1;
+  if (drought_ < longest_drought_) return false;
+  drought_ = 0;
+  next_check_ = now;
+  return true;
+}
+
+bool Health::hung(Time now) const { return in_flight_ > 0 && now - last_movement_ > patience_; }
+
+bool Health::take_check(Time now) {
+  if (now < next_check_) return false;
+  next_check_ = now + kCheckEvery;
+  return true;
+}
+
+}  // namespace corella

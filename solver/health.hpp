@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "support/clock.hpp"
+
+namespace corella {
+
+// Watches a mining device for signs that it has hung, or no longer finds what is there.
+class Health {
+ public:
+  static constexpr Duration kCheckEvery = std::chrono::minutes{10};
+
+  // `self_test_took` shows how slow this device is.
+  Health(unsigned proof_size, Duration self_test_took, Time now);
+
+  void graph_started(Time now);
+  // Returns whether the run of graphs without a cycle has just become improbable (1 in a million).
+  bool graph_ended(bool searched, bool has_cycle, Time now);
+
+  [[nodiscard]] bool hung(Time now) const;
+  // Whether the next graph should be the self-test's. Asking resets the answer.
+  [[nodiscard]] bool take_check(Time now);
+  [[nodiscard]] unsigned in_flight() const { return in_flight_; }
+
+ private:
+  std::uint64_t longest_drought_;
+  Duration patience_;
+  Time next_check_;
+  Time last_movement_;
+  unsigned in_flight_ = 0;
+  std::uint64_t drought_ = 0;
+};
+
+}  // namespace corella

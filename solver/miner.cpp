@@ -1,0 +1,81 @@
+#include "solver/miner.hpp"
+
+#include "solver/self_test.hpp"
+#include "support/log.hpp"
+
+namespace corella {
+
+void Miner::run(Trimmer& trimmer, const std::function<void()>& ready, const std::stop_token& stop) {
+  const Time start = Clock::now();
+  self_test(trimmer, puzzle_.edge_bits);
+  {
+    const std::scoped_lock lock{mutex_};
+    health_.emplace(puzzle_.proof_size, Clock::now() - start, Clock::now());
+  }
+  ready();
+  const std::stop_callback on_stop{stop, [this] { pause(); }};
+  run_pipeline(
+      trimmer, puzzle_, [&](const std::stop_token& failed) { return next_task(failed, stop); },
+      [this](const GraphResult& result) { finish(result); });
+}
+
+void Miner::assign(protocol::Job job) {
+  const std::scoped_lock lock{mutex_};
+  const Time now = Clock::now();
+  if (job.new_tip && health_ && health_->in_flight() > 0)
+    switch_ = {job.id, now, health_->in_flight()};
+  work_.assign(std::move(job), now);
+  changed_.notify_all();
+}
+
+void Miner::pause() {
+  const std::scoped_lock lock{mutex_};
+  work_.pause();
+  changed_.notify_all();
+}
+
+protocol::Progress Miner::progress() const {
+  const std::scoped_lock lock{mutex_};
+  auto progress = progress_;
+  progress.state = work_.has_work(Clock::now()) ? "mining" : "idle";
+  if (!health_) progress.state = "starting";
+  return progress;
+}
+
+bool Miner::hung() const {
+  const std::scoped_lock lock{mutex_};
+  return health_ && health_->hung(Clock::now());
+}
+
+std::optional<GraphTask> Miner::next_task(const std::stop_token& failed,
+                                          const std::stop_token& stop) {
+  std::unique_lock lock{mutex_};
+  const bool woken = changed_.wait(
+      lock, failed, [&] { return stop.stop_requested() || work_.has_work(Clock::now()); });
+  if (!woken || stop.stop_requested() || !health_) return std::nullopt;
+  health_->graph_started(Clock::now());
+  return health_->take_check(Clock::now()) ? self_test_graph(puzzle_.edge_bits) : work_.take();
+}
+
+void Miner::finish(const GraphResult& result) {
+  const std::scoped_lock lock{mutex_};
+  const Time now = Clock::now();
+  const bool mined = !result.abandoned && !result.task.known_answer;
+  if (health_ && health_->graph_ended(mined, !result.proofs.empty(), now)) {
+    log::warning("This device has gone improbably long without a cycle. Repeating its self-test.");
+  }
+  progress_.graphs += mined ? 1 : 0;
+  progress_.abandoned_graphs += result.abandoned ? 1 : 0;
+  progress_.dropped_edges += result.dropped_edges;
+  if (mined) {
+    for (const Proof& proof : result.proofs)
+      report_(protocol::Solution{result.task.job, result.task.nonce, proof});
+  }
+  const bool old = result.task.abandon.stop_requested() || result.task.known_answer;
+  if (switch_ && old && --switch_->old_graphs == 0) {
+    report_(protocol::Switched{switch_->job, 1000 * in_seconds(now - switch_->began)});
+    switch_.reset();
+  }
+}
+
+}  // namespace corella

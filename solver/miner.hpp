@@ -1,0 +1,50 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "solver/health.hpp"
+#include "solver/work_source.hpp"
+
+namespace corella {
+
+// Mines the jobs it is given on one trimmer. One thread calls run(); any other may call the rest.
+class Miner {
+ public:
+  // `report` takes solutions and switches of tip, on the pipeline's threads.
+  Miner(const Puzzle& puzzle, std::function<void(const protocol::Message&)> report)
+      : puzzle_{puzzle}, report_{std::move(report)} {}
+
+  // Tests the trimmer, calls `ready`, and mines until `stop` is set or something fails.
+  void run(Trimmer& trimmer, const std::function<void()>& ready, const std::stop_token& stop);
+
+  void assign(protocol::Job job);
+  void pause();
+
+  [[nodiscard]] protocol::Progress progress() const;
+  [[nodiscard]] bool hung() const;
+
+ private:
+  std::optional<GraphTask> next_task(const std::stop_token& failed, const std::stop_token& stop);
+  void finish(const GraphResult& result);
+
+  Puzzle puzzle_;
+  std::function<void(const protocol::Message&)> report_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  WorkSource work_;
+  std::optional<Health> health_;  // once the self-test has passed
+  protocol::Progress progress_;
+
+  struct Switch {
+    std::uint64_t job;
+    Time began;
+    unsigned old_graphs;
+  };
+  std::optional<Switch> switch_;
+};
+
+}  // namespace corella

@@ -1,0 +1,138 @@
+#include "solver/pipeline.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+#include "cyclefinder/pool.hpp"
+#include "cyclefinder/proofs.hpp"
+#include "pow/verify.hpp"
+#include "solver/governor.hpp"
+#include "support/error.hpp"
+
+namespace corella {
+namespace {
+
+// One thread can wait for a recovery while the other searches.
+constexpr unsigned kFinderThreads = 2;
+constexpr std::size_t kFinderQueue = 4;
+
+class Pipeline {
+ public:
+  Pipeline(Trimmer& trimmer, const Puzzle& puzzle, const GraphSource& next, const ResultSink& done)
+      : trimmer_{trimmer}, puzzle_{puzzle}, next_{next}, done_{done}, governor_{trimmer.rounds()} {}
+
+  void run() {
+    {
+      FinderPool finders{kFinderThreads, kFinderQueue};
+      std::vector<std::jthread> feeders;
+      feeders.reserve(trimmer_.concurrency());
+      for (unsigned i = 0; i < trimmer_.concurrency(); ++i) {
+        feeders.emplace_back([&] { guarded([&] { feed(finders); }); });
+      }
+    }
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void guarded(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      if (failed_.request_stop()) failure_ = std::current_exception();
+    }
+  }
+
+  std::optional<GraphTask> next_task() {
+    const std::scoped_lock lock{source_mutex_};
+    return failed_.stop_requested() ? std::nullopt : next_(failed_.get_token());
+  }
+
+  void deliver(GraphResult result) {
+    const std::scoped_lock lock{sink_mutex_};
+    done_(std::move(result));
+  }
+
+  auto with_governor(auto use) {
+    const std::scoped_lock lock{governor_mutex_};
+    return use(governor_);
+  }
+
+  void feed(FinderPool& finders) {
+    while (const auto task = next_task()) {
+      GraphResult result{.task = *task,
+                         .rounds = with_governor(std::mem_fn(&RoundGovernor::rounds))};
+      const Time start = Clock::now();
+      auto survivors = trimmer_.trim(task->keys, result.rounds, task->abandon);
+      if (!survivors) {
+        result.abandoned = true;
+        deliver(std::move(result));
+        continue;
+      }
+      const Duration interval = (Clock::now() - start) / trimmer_.concurrency();
+      const bool waited = finders.submit([this, result, interval, left = std::move(*survivors)] {
+        guarded([&] { deliver(search(result, left, interval)); });
+      });
+      if (waited) with_governor(std::mem_fn(&RoundGovernor::held_up));
+    }
+  }
+
+  GraphResult search(GraphResult result, const Survivors& survivors, Duration interval) {
+    const Puzzle puzzle = result.task.known_answer ? Puzzle{puzzle_.edge_bits} : puzzle_;
+    const Time start = Clock::now();
+    const auto found = find_cycles(survivors.edges, puzzle.proof_size);
+    const Duration searching = Clock::now() - start;
+    with_governor([&](RoundGovernor& governor) { governor.searched(searching, interval); });
+
+    result.survivors = survivors.edges.size();
+    result.dropped_edges = survivors.dropped;
+    result.search_complete = found.complete;
+    if (!found.cycles.empty()) prove(found.cycles, puzzle, result);
+    if (result.task.known_answer && (result.proofs.empty() || result.dropped_edges > 0)) {
+      throw Error{Fault::self_test,
+                  "self-test failed: a C{} graph with a known cycle gave {} proofs and {} dropped "
+                  "edges. Undo any overclocking, check the card's power and cooling, or update "
+                  "its driver.",
+                  puzzle.edge_bits, result.proofs.size(), result.dropped_edges};
+    }
+    return result;
+  }
+
+  void prove(const std::vector<Cycle>& cycles, const Puzzle& puzzle, GraphResult& result) {
+    const Keys& keys = result.task.keys;
+    const auto recovered = trimmer_.recover(keys, u_nodes_of(cycles));
+    auto [proofs, unmatched, complete] =
+        proofs_of(cycles, keys, puzzle.edge_bits, recovered.indices);
+    const bool all_valid = std::ranges::all_of(
+        proofs, [&](const Proof& proof) { return verify(keys, puzzle, proof) == Verdict::ok; });
+    if (!all_valid || (unmatched > 0 && recovered.dropped == 0)) {
+      throw Error{Fault::device,
+                  "the device miscomputed nonce {}: it left a cycle that is not in the graph. Undo "
+                  "any overclocking, and check the card's power and cooling.",
+                  result.task.nonce};
+    }
+    result.proofs = std::move(proofs);
+    result.dropped_edges += recovered.dropped;
+    result.search_complete = result.search_complete && complete;
+  }
+
+  Trimmer& trimmer_;
+  Puzzle puzzle_;
+  const GraphSource& next_;
+  const ResultSink& done_;
+  RoundGovernor governor_;
+  std::mutex source_mutex_;
+  std::mutex sink_mutex_;
+  std::mutex governor_mutex_;
+  std::stop_source failed_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void run_pipeline(Trimmer& trimmer, const Puzzle& puzzle, const GraphSource& next,
+                  const ResultSink& done) {
+  Pipeline{trimmer, puzzle, next, done}.run();
+}
+
+}  // namespace corella

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "solver/pipeline.hpp"
+
+namespace corella {
+
+// A graph of this size that is known to hold a 42-cycle.
+[[nodiscard]] GraphTask self_test_graph(unsigned edge_bits);
+
+// Solves that graph with the very kernels and buffers that will mine, in every lane.
+// Fails with Fault::self_test unless a proof comes out and no edge is dropped.
+void self_test(Trimmer& trimmer, unsigned edge_bits);
+
+}  // namespace corella

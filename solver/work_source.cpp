@@ -1,0 +1,30 @@
+#include "solver/work_source.hpp"
+
+#include <utility>
+
+#include "pow/keys.hpp"
+
+namespace corella {
+
+void WorkSource::assign(protocol::Job job, Time now) {
+  if (job.new_tip) pause();
+  job_ = std::move(job);
+  received_ = now;
+}
+
+void WorkSource::pause() {
+  job_.nonce_count = 0;
+  std::exchange(tip_, {}).request_stop();
+}
+
+bool WorkSource::has_work(Time now) const {
+  return job_.nonce_count > 0 && now - received_ < kOldestJob;
+}
+
+GraphTask WorkSource::take() {
+  --job_.nonce_count;
+  const std::uint64_t nonce = job_.first_nonce++;
+  return {grin_keys(job_.pre_pow, nonce), nonce, job_.id, tip_.get_token()};
+}
+
+}  // namespace corella

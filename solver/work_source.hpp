@@ -1,0 +1,29 @@
+#pragma once
+
+#include "comms/worker_protocol.hpp"
+#include "solver/pipeline.hpp"
+#include "support/clock.hpp"
+
+namespace corella {
+
+// Which graph a worker starts next, and which it gives up.
+class WorkSource {
+ public:
+  // Older than this, a job is surely dead and only wastes power.
+  static constexpr Duration kOldestJob = std::chrono::minutes{30};
+
+  // Graphs of earlier jobs go on, unless this one is on a new tip.
+  void assign(protocol::Job job, Time now);
+  void pause();
+
+  [[nodiscard]] bool has_work(Time now) const;
+  // Only while has_work().
+  [[nodiscard]] GraphTask take();
+
+ private:
+  protocol::Job job_;  // with the nonces still to do
+  Time received_;
+  std::stop_source tip_;
+};
+
+}  // namespace corella

@@ -1,0 +1,190 @@
+#include "solver/worker.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <thread>
+
+#include "comms/connection.hpp"
+#include "gpu/catalogue.hpp"
+#include "solver/miner.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/overloaded.hpp"
+
+namespace corella {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kHeartbeat = 1s;
+constexpr Duration kGreetingTimeout = 10s;
+constexpr Duration kStartTimeout = 5min;  // compiling included; not for the CPU's slow self-test
+constexpr std::size_t kLongestReport = 8192;
+
+protocol::Devices list_devices(const DeviceChoice& choice) {
+  const auto catalogue = gpu::survey(choice);
+  protocol::Devices list;
+  for (const auto& device : catalogue.devices) {
+    const auto number = catalogue.number_of(device);
+    list.devices.push_back({to_string(device.id), device.name, device.memory_bytes,
+                            number ? static_cast<int>(*number) : -1});
+  }
+  for (const auto& [backend, reason] : catalogue.absent)
+    list.absent.push_back(formatted("No {}: {}", backend, reason));
+  return list;
+}
+
+// The loop's thread talks to the master, so that heartbeats go on whatever the device does.
+class Worker {
+ public:
+  explicit Worker(const WorkerSettings& settings) : settings_{settings} {}
+
+  [[noreturn]] void run() {
+    master_ =
+        connect(loop_, {settings_.master}, kGreetingTimeout,
+                {.opened = [this] { greet(); },
+                 .received = [this](std::string_view line) { guarded([&] { receive(line); }); },
+                 .closed = [this](const std::string& reason) { master_left(reason); }});
+    loop_.every(kHeartbeat, [this] { guarded([this] { beat(); }); });
+    loop_.on_interrupt([this] { loop_.stop(); });
+    loop_.run();
+    std::_Exit(status_);
+  }
+
+ private:
+  enum class Phase : std::uint8_t { connecting, greeting, serving, leaving };
+
+  // From any thread.
+  void send(const protocol::Message& message) {
+    loop_.post([this, line = protocol::encode(message)] { master_->send(line); });
+  }
+
+  // From any thread.
+  void guarded(const std::function<void()>& work) {
+    const auto report = [this](Fault fault, const std::string& message) {
+      send(protocol::Failure{std::string{name_of(fault)}, message.substr(0, kLongestReport)});
+      loop_.post([this, message] {
+        for (const auto& line : split(message, "\n")) log::error("{}", line);
+        leave(1);
+      });
+    };
+    try {
+      work();
+    } catch (const Error& error) {
+      report(error.fault(), error.what());
+    } catch (const std::exception& error) {
+      report(Fault::system, error.what());
+    }
+  }
+
+  void enter(Phase phase) {
+    phase_ = phase;
+    phase_began_ = Clock::now();
+  }
+
+  // Stays a moment, for the master to read the last message and hang up.
+  void leave(int status) {
+    status_ = status;
+    enter(Phase::leaving);
+  }
+
+  void greet() {
+    enter(Phase::greeting);
+    send(protocol::Hello{.token = settings_.token});
+  }
+
+  void master_left(const std::string& reason) {
+    if (phase_ == Phase::connecting || phase_ == Phase::greeting) {
+      log::error("Master {}: {}.", to_string(settings_.master), reason);
+      status_ = 1;
+    }
+    loop_.stop();
+  }
+
+  void receive(std::string_view line) {
+    if (phase_ == Phase::leaving || trimmed(line).empty()) return;
+    std::visit(Overloaded{
+                   [&](const protocol::Welcome& welcome) { start(welcome); },
+                   [&](const protocol::Job& job) { miner().assign(job); },
+                   [&](const protocol::Pause&) { miner().pause(); },
+                   [&](const protocol::Failure& refusal) {
+                     log::error("The master refuses this worker: {}", refusal.message);
+                     leave(1);
+                   },
+                   [](const auto&) {},
+               },
+               protocol::decode(line));
+  }
+
+  Miner& miner() {
+    if (!miner_) throw Error{Fault::protocol, "the master sent work before its welcome"};
+    return *miner_;
+  }
+
+  void start(const protocol::Welcome& welcome) {
+    if (phase_ != Phase::greeting) throw Error{Fault::protocol, "the master sent a second welcome"};
+    if (welcome.version != protocol::kVersion) {
+      throw Error{Fault::protocol,
+                  "the master speaks protocol version {}, and this worker {}. Update the older.",
+                  welcome.version, protocol::kVersion};
+    }
+    if (welcome.edge_bits < kMinEdgeBits || welcome.edge_bits > kMaxEdgeBits ||
+        welcome.proof_size == 0 || welcome.proof_size % 2 != 0) {
+      throw Error{Fault::protocol,
+                  "the master must ask for {} to {} edge bits and an even proof size", kMinEdgeBits,
+                  kMaxEdgeBits};
+    }
+    enter(Phase::serving);
+    miner_.emplace(Puzzle{welcome.edge_bits, welcome.proof_size},
+                   [this](const auto& message) { send(message); });
+    std::thread{[this, edge_bits = welcome.edge_bits] {
+      guarded([&] { use_device(edge_bits); });
+    }}.detach();
+  }
+
+  void use_device(unsigned edge_bits) {
+    if (settings_.list_devices) {
+      send(list_devices(settings_.device));
+      return loop_.post([this] { leave(0); });
+    }
+    const auto info = gpu::survey(settings_.device).resolve(settings_.device);
+    on_gpu_ = info.is_gpu;
+    // Never destroyed: after a fault that could block, and the report must get out.
+    trimmer_ = open_trimmer(info, settings_.options_for(edge_bits));
+    miner().run(
+        *trimmer_,
+        [&] { send(protocol::Ready{to_string(info.id), info.name, trimmer_->description()}); }, {});
+  }
+
+  void beat() {
+    const Duration in_phase = Clock::now() - phase_began_;
+    if (phase_ == Phase::leaving && in_phase >= kHeartbeat) loop_.stop();
+    if (phase_ == Phase::greeting && in_phase > kGreetingTimeout) master_left("it sent no welcome");
+    if (phase_ != Phase::serving) return;
+
+    const auto progress = miner().progress();
+    if (miner().hung() || (progress.state == "starting" && on_gpu_ && in_phase > kStartTimeout)) {
+      throw Error{Fault::hang,
+                  "device {} has stopped responding. Undo any overclocking, and check the card's "
+                  "power, cooling and driver (dmesg).",
+                  to_string(settings_.device)};
+    }
+    send(progress);
+  }
+
+  const WorkerSettings& settings_;
+  EventLoop loop_;
+  std::unique_ptr<Connection> master_;
+  Phase phase_ = Phase::connecting;
+  Time phase_began_;
+  int status_ = 0;
+  std::atomic<bool> on_gpu_ = true;  // until the driver says otherwise
+  std::unique_ptr<Trimmer> trimmer_;
+  std::optional<Miner> miner_;
+};
+
+}  // namespace
+
+void run_worker(const WorkerSettings& settings) { Worker{settings}.run(); }
+
+}  // namespace corella

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "config/address.hpp"
+#include "trimmer/open.hpp"
+
+namespace corella {
+
+struct WorkerSettings {
+  Address master;
+  std::string token;
+  DeviceChoice device;
+  bool list_devices = false;
+  std::function<TrimmerOptions(unsigned edge_bits)> options_for;
+};
+
+// The daemon: serves its master until that goes or the device fails, then ends the process. It does
+// not return, because a thread that is stuck in a driver cannot be joined.
+[[noreturn]] void run_worker(const WorkerSettings& settings);
+
+}  // namespace corella

@@ -1,0 +1,53 @@
+#include "support/files.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "support/error.hpp"
+
+namespace corella {
+
+namespace fs = std::filesystem;
+
+std::optional<std::string> read_file(const fs::path& path) {
+  std::error_code ignored;
+  const std::ifstream file{path, std::ios::binary};
+  if (!file || fs::is_directory(path, ignored)) return std::nullopt;
+  std::ostringstream contents;
+  contents << file.rdbuf();
+  return contents.str();
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  std::error_code failure;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), failure);
+  const fs::path draft = formatted("{}.{:08x}.tmp", path.string(), std::random_device{}());
+  if (!failure) {
+    std::ofstream file{draft, std::ios::binary};
+    file << contents;
+    file.close();
+    if (!file) failure = {errno, std::generic_category()};
+  }
+  if (!failure) fs::rename(draft, path, failure);
+  if (failure) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw Error{Fault::system, "cannot write {}: {}. Choose a folder that you can write to.",
+                path.string(), failure.message()};
+  }
+}
+
+fs::path user_folder(const char* variable, std::string_view below_home) {
+  const auto value_of = [](const char* name) {
+    const char* value = std::getenv(name);
+    return fs::path{value != nullptr ? value : ""};
+  };
+  if (const auto base = value_of(variable); base.is_absolute()) return base / "corella";
+  const auto home = value_of("HOME");
+  return home.empty() ? home : home / below_home / "corella";
+}
+
+}  // namespace corella

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace corella {
+
+// Nothing if the file cannot be read.
+[[nodiscard]] std::optional<std::string> read_file(const std::filesystem::path& path);
+
+// Readers see the old contents or the new, never a part, even with several writers. Creates the
+// folder. Throws Error.
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+// Corella's folder under an XDG variable, such as ("XDG_CACHE_HOME", ".cache"). Empty without a
+// home.
+[[nodiscard]] std::filesystem::path user_folder(const char* variable, std::string_view below_home);
+
+}  // namespace corella

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <sodium/crypto_generichash_blake2b.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace corella {
+
+using Hash = std::array<std::uint8_t, 32>;
+
+// BLAKE2b with a 32-byte digest, of bytes or of text.
+template <class Contiguous>
+[[nodiscard]] Hash blake2b(const Contiguous& message) {
+  const auto bytes = std::as_bytes(std::span{message});
+  Hash hash{};
+  crypto_generichash_blake2b(hash.data(), hash.size(),
+                             reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                             nullptr, 0);
+  return hash;
+}
+
+}  // namespace corella

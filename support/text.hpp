@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace corella {
+
+using Bytes = std::vector<std::uint8_t>;
+
+[[nodiscard]] std::string to_hex(std::span<const std::uint8_t> bytes);
+
+// Either letter case; white space may stand between bytes.
+[[nodiscard]] std::optional<Bytes> from_hex(std::string_view hex);
+
+// Without surrounding white space or a byte order mark.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+// The non-empty pieces between any of `separators`, trimmed.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+[[nodiscard]] std::string join(std::span<const std::string> pieces, std::string_view separator);
+
+// Printable ASCII as it is, and every other byte as \xNN.
+[[nodiscard]] std::string printable(std::string_view text);
+
+// "11.2 GiB"
+[[nodiscard]] std::string size_text(std::uint64_t bytes);
+
+}  // namespace corella

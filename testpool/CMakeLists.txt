@@ -1,0 +1,1 @@
+corella_library(testpool SOURCES chain.cpp server.cpp USES corella::comms)

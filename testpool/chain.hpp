@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "comms/stratum.hpp"
+#include "pow/pre_pow.hpp"
+#include "support/clock.hpp"
+
+namespace corella::testpool {
+
+struct Rules {
+  unsigned min_edge_bits = kMinEdgeBits;
+  unsigned proof_size = 42;
+  std::uint64_t share_difficulty = 1;
+  std::uint64_t network_difficulty = 16'384'000;  // one C32 cycle in a thousand
+  Duration block_time = std::chrono::seconds{60};
+  Duration template_time = std::chrono::seconds{15};
+  std::optional<Bytes> pre_pow;  // served for ever, in place of a moving chain
+};
+
+struct Judgement {
+  std::optional<stratum::ErrorCode> error;
+  std::optional<Hash> hash;
+  std::uint64_t difficulty = 0;
+  bool block = false;
+  bool duplicate = false;  // accepted all the same, as by the node
+};
+
+// A make-believe chain, with the jobs and the share checks of Grin's node.
+class Chain {
+ public:
+  Chain(Rules rules, Time now);
+
+  [[nodiscard]] const stratum::Job& newest_job() const { return jobs_.back(); }
+
+  // Returns whether it is time to push the newest job.
+  bool advance(Time now);
+  // A block makes the tip move at the next advance().
+  Judgement judge(const stratum::Share& share);
+
+ private:
+  void add_template(Time now);
+
+  Rules rules_;
+  HeaderFields header_;
+  std::vector<stratum::Job> jobs_;  // on this tip
+  std::set<Hash> seen_;
+  Time next_tip_;
+  Time next_template_;
+};
+
+}  // namespace corella::testpool

@@ -1,0 +1,100 @@
+#include "trimmer/cpu_trimmer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "support/clock.hpp"
+#include "support/format.hpp"
+#include "support/text.hpp"
+#include "trimmer/survival.hpp"
+
+namespace corella {
+namespace {
+
+class Bitmap {
+ public:
+  Bitmap(unsigned size_bits, bool value) : words_(edge_count(size_bits) / 64, value ? ~0ULL : 0) {}
+
+  void clear() { std::ranges::fill(words_, 0); }
+  void set(std::uint64_t bit) { words_[bit / 64] |= 1ULL << (bit % 64); }
+  void reset_if(bool condition, std::uint64_t bit) {
+    words_[bit / 64] &= ~(std::uint64_t{condition} << (bit % 64));
+  }
+  [[nodiscard]] bool test(std::uint64_t bit) const {
+    return ((words_[bit / 64] >> (bit % 64)) & 1) != 0;
+  }
+
+  void for_each_set(const std::stop_token& stop, auto visit) const {
+    for (std::size_t word = 0; word < words_.size() && !stop.stop_requested(); ++word) {
+      for (auto bits = words_[word]; bits != 0; bits &= bits - 1) {
+        visit((64 * word) + static_cast<unsigned>(std::countr_zero(bits)));
+      }
+    }
+  }
+
+ private:
+  std::vector<std::uint64_t> words_;
+};
+
+class CpuTrimmer final : public Trimmer {
+ public:
+  CpuTrimmer(unsigned edge_bits, RoundRange rounds) : edge_bits_{edge_bits}, rounds_{rounds} {}
+
+  [[nodiscard]] unsigned concurrency() const override { return 1; }
+  [[nodiscard]] RoundRange rounds() const override { return rounds_; }
+  [[nodiscard]] std::uint64_t memory_bytes() const override { return edge_count(edge_bits_) / 4; }
+  [[nodiscard]] std::string description() const override {
+    return formatted("{}, the reference trimmer on one thread", size_text(memory_bytes()));
+  }
+
+  std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+                                std::stop_token abandon) override {
+    Bitmap alive{edge_bits_, true};
+    Bitmap nodes{edge_bits_, false};
+    for (unsigned round = 0; round < rounds && !abandon.stop_requested(); ++round) {
+      const auto node = [&](std::uint64_t edge) {
+        return node_of(keys, edge_bits_, edge, round % 2);
+      };
+      nodes.clear();
+      alive.for_each_set(abandon, [&](std::uint64_t edge) { nodes.set(node(edge)); });
+      alive.for_each_set(
+          abandon, [&](std::uint64_t edge) { alive.reset_if(!nodes.test(node(edge) ^ 1), edge); });
+    }
+    Survivors survivors;
+    alive.for_each_set(abandon, [&](std::uint64_t edge) {
+      survivors.edges.push_back(edge_at(keys, edge_bits_, edge));
+    });
+    if (abandon.stop_requested()) return std::nullopt;
+    return survivors;
+  }
+
+  RecoveredEdges recover(const Keys& keys, std::span<const std::uint32_t> u_nodes) override {
+    RecoveredEdges recovered;
+    for (std::uint64_t edge = 0; edge < edge_count(edge_bits_); ++edge) {
+      if (std::ranges::binary_search(u_nodes, node_of(keys, edge_bits_, edge, 0))) {
+        recovered.indices.push_back(static_cast<std::uint32_t>(edge));
+      }
+    }
+    return recovered;
+  }
+
+  std::vector<StageProfile> profile(const Keys& keys, unsigned rounds) override {
+    const Time start = Clock::now();
+    static_cast<void>(trim(keys, rounds, {}));
+    return {{.name = formatted("trim 1-{}", rounds),
+             .milliseconds = 1000 * in_seconds(Clock::now() - start),
+             .edges = edge_count(edge_bits_)}};
+  }
+
+ private:
+  unsigned edge_bits_;
+  RoundRange rounds_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trimmer> make_cpu_trimmer(unsigned edge_bits, unsigned fixed_rounds) {
+  return std::make_unique<CpuTrimmer>(edge_bits, rounds_for(edge_bits, fixed_rounds));
+}
+
+}  // namespace corella

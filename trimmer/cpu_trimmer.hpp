@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "trimmer/trimmer.hpp"
+
+namespace corella {
+
+// The reference: exact, on one thread, with one bit for each edge and one for each node.
+// `fixed_rounds` of 0 lets the number of rounds adapt.
+[[nodiscard]] std::unique_ptr<Trimmer> make_cpu_trimmer(unsigned edge_bits,
+                                                        unsigned fixed_rounds = 0);
+
+}  // namespace corella

@@ -1,0 +1,188 @@
+#include "trimmer/gpu_trimmer.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "trimmer/lane.hpp"
+#include "trimmer/profile.hpp"
+#include "trimmer/recovery.hpp"
+
+namespace corella {
+namespace {
+
+// Drivers spin when a stream's queue is full (at about 1000 launches), so the host sleeps instead
+// whenever it is this far ahead.
+constexpr std::size_t kLaunchesPerMilestone = 128;
+constexpr std::size_t kMilestonesAhead = 5;
+
+constexpr std::size_t kTallyBytes = sizeof(std::uint32_t) * kernels::kTallyWords;
+
+StageKernels build_kernels(gpu::Device& device, const Plan& plan,
+                           const gpu::CompileOptions& options) {
+  StageKernels kernels;
+  for (std::size_t index = 0; index < kStages; ++index) {
+    const auto stage = static_cast<Stage>(index);
+    if (!plan.uses(stage)) continue;
+    kernels.at(index) = gpu::build_kernel(
+        device, source_of(stage, plan.shape(stage), plan.geometry, plan.arena_parts), options);
+  }
+  return kernels;
+}
+
+// A lane, and what its users need to take turns at it.
+struct Track {
+  Track(gpu::Device& device, const Plan& plan, const StageKernels& kernels)
+      : lane{device, plan, kernels} {}
+
+  Lane lane;
+  std::mutex mutex;
+  std::deque<std::unique_ptr<gpu::Event>> milestones;
+};
+
+// What one graph in flight has to itself.
+struct Slot {
+  Track* track;
+  std::unique_ptr<gpu::Buffer> abandoned;
+  std::unique_ptr<gpu::PinnedMemory> results;  // the tally, then the survivors
+  bool taken = false;
+};
+
+class GpuTrimmer final : public Trimmer {
+ public:
+  GpuTrimmer(std::shared_ptr<gpu::Device> device, Plan plan, const gpu::CompileOptions& options)
+      : device_{std::move(device)},
+        plan_{std::move(plan)},
+        kernels_{build_kernels(*device_, plan_, options)},
+        recovery_{*device_, *kernels_.at(static_cast<std::size_t>(Stage::recover)), plan_.geometry},
+        signal_{device_->pin(sizeof(std::uint32_t))},
+        signal_stream_{device_->open_stream(gpu::Priority::urgent)} {
+    for (unsigned lane = 0; lane < plan_.lanes; ++lane)
+      tracks_.emplace_back(*device_, plan_, kernels_);
+    // Lanes cover each other's pauses; a single one has its next graph queued behind this one.
+    for (unsigned index = 0; index < std::max(2U, plan_.lanes); ++index) {
+      slots_.push_back({&tracks_[index % plan_.lanes],
+                        device_->allocate("a flag", sizeof(std::uint32_t)),
+                        device_->pin(kTallyBytes + plan_.survivor_bytes())});
+      mark_abandoned(slots_.back(), 0);
+    }
+  }
+
+  [[nodiscard]] unsigned concurrency() const override {
+    return static_cast<unsigned>(slots_.size());
+  }
+  [[nodiscard]] RoundRange rounds() const override { return plan_.rounds; }
+  [[nodiscard]] std::uint64_t memory_bytes() const override { return plan_.memory_bytes(); }
+  [[nodiscard]] std::string description() const override { return plan_.description(); }
+
+  std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+                                std::stop_token abandon) override {
+    const auto slot = take_slot();
+    const Ticket ticket{++last_ticket_, *slot->abandoned};
+    const std::stop_callback on_abandon{
+        abandon, [&] {
+          try {
+            mark_abandoned(*slot, ticket.number);
+          } catch (const Error& error) {
+            log::debug("{}", error.what());  // the graph's own stream reports a broken device
+          }
+        }};
+    enqueue(*slot, keys, rounds, ticket, abandon)->wait();
+    if (abandon.stop_requested()) return std::nullopt;
+
+    const auto tally = slot->results->as<std::uint32_t>();
+    const auto edges =
+        slot->results->as<Edge>()
+            .subspan(kTallyBytes / sizeof(Edge))
+            .first(std::min(tally[kernels::kTallySurvivors], plan_.survivor_room(rounds)));
+    return Survivors{{edges.begin(), edges.end()}, tally[kernels::kTallyDropped]};
+  }
+
+  RecoveredEdges recover(const Keys& keys, std::span<const std::uint32_t> u_nodes) override {
+    return recovery_.run(keys, u_nodes);
+  }
+
+  std::vector<StageProfile> profile(const Keys& keys, unsigned rounds) override {
+    const auto slot = take_slot();
+    const std::scoped_lock lock{slot->track->mutex};
+    return profile_graph(*device_, slot->track->lane, plan_, keys, rounds,
+                         {++last_ticket_, *slot->abandoned});
+  }
+
+ private:
+  struct GiveBack {
+    GpuTrimmer* trimmer;
+    void operator()(Slot* slot) const {
+      const std::scoped_lock lock{trimmer->slots_mutex_};
+      slot->taken = false;
+      trimmer->slot_freed_.notify_one();
+    }
+  };
+
+  std::unique_ptr<Slot, GiveBack> take_slot() {
+    std::unique_lock lock{slots_mutex_};
+    slot_freed_.wait(lock, [&] { return !std::ranges::all_of(slots_, &Slot::taken); });
+    Slot& slot = *std::ranges::find(slots_, false, &Slot::taken);
+    slot.taken = true;
+    return {&slot, GiveBack{this}};
+  }
+
+  // Returns the event that marks the results' arrival.
+  std::unique_ptr<gpu::Event> enqueue(Slot& slot, const Keys& keys, unsigned rounds,
+                                      const Ticket& ticket, const std::stop_token& abandon) {
+    const auto steps = schedule(plan_, rounds);
+    auto& [lane, mutex, milestones] = *slot.track;
+    const std::scoped_lock lock{mutex};
+    lane.begin_graph();
+    for (std::size_t i = 0; i < steps.size() && !abandon.stop_requested(); ++i) {
+      lane.launch(steps[i], keys, ticket);
+      if (i % kLaunchesPerMilestone != 0) continue;
+      milestones.push_back(lane.stream().record());
+      if (milestones.size() > kMilestonesAhead) {
+        milestones.front()->wait();
+        milestones.pop_front();
+      }
+    }
+    const auto results = slot.results->bytes();
+    lane.stream().download(lane.counts(), results.first(kTallyBytes));
+    lane.stream().download(
+        lane.survivors(), results.subspan(kTallyBytes, sizeof(Edge) * plan_.survivor_room(rounds)));
+    return lane.stream().record();
+  }
+
+  // Goes by a stream of its own, past the kernels that are queued.
+  void mark_abandoned(Slot& slot, std::uint32_t ticket) {
+    const std::scoped_lock lock{signal_mutex_};
+    signal_->as<std::uint32_t>()[0] = ticket;
+    signal_stream_->upload(signal_->bytes(), *slot.abandoned);
+    signal_stream_->record()->wait();
+  }
+
+  std::shared_ptr<gpu::Device> device_;
+  Plan plan_;
+  StageKernels kernels_;
+  Recovery recovery_;
+  std::atomic<std::uint32_t> last_ticket_ = 0;
+
+  std::mutex slots_mutex_;
+  std::condition_variable slot_freed_;
+  std::vector<Slot> slots_;
+  std::deque<Track> tracks_;
+
+  std::mutex signal_mutex_;
+  std::unique_ptr<gpu::PinnedMemory> signal_;
+  std::unique_ptr<gpu::Stream> signal_stream_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trimmer> make_gpu_trimmer(std::shared_ptr<gpu::Device> device, const Plan& plan,
+                                          const gpu::CompileOptions& options) {
+  return std::make_unique<GpuTrimmer>(std::move(device), plan, options);
+}
+
+}  // namespace corella

@@ -1,0 +1,75 @@
+#include "trimmer/open.hpp"
+
+#include <algorithm>
+
+#include "gpu/catalogue.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+#include "trimmer/cpu_trimmer.hpp"
+#include "trimmer/gpu_trimmer.hpp"
+
+namespace corella {
+namespace {
+
+// For the driver's own needs, the kernels' code and a desktop's moods.
+constexpr std::uint64_t kReserveBytes = std::uint64_t{192} << 20;
+
+Plan plan_for(const gpu::DeviceInfo& info, const DeviceLimits& limits,
+              const TrimmerOptions& options) {
+  try {
+    return make_plan(options.edge_bits, limits, options.tuning, options.fixed_rounds);
+  } catch (const Error& error) {
+    throw Error{error.fault(), "{}: {}", label_of(info), error.what()};
+  }
+}
+
+}  // namespace
+
+DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,
+                       const TrimmerOptions& options) {
+  const auto shared_bytes =
+      std::min<std::uint64_t>(options.shared_memory_cap, info.shared_memory_bytes);
+  // An OpenCL device that is no GPU shares the host's memory.
+  const std::uint64_t reserve = info.is_gpu ? std::min(kReserveBytes, free_bytes) : free_bytes / 2;
+  return {.memory_bytes = std::min(options.memory_cap, free_bytes - reserve),
+          .max_allocation_bytes = info.max_allocation_bytes,
+          .group = {static_cast<std::uint32_t>(shared_bytes), info.max_group_threads},
+          .multiprocessors = info.multiprocessors};
+}
+
+std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device,
+                                      const TrimmerOptions& options) {
+  const auto& info = device->info();
+  const std::uint64_t free_bytes = device->free_bytes();
+  auto limits = limits_of(info, free_bytes, options);
+  while (true) {
+    const Plan plan = plan_for(info, limits, options);
+    try {
+      auto trimmer = make_gpu_trimmer(device, plan, options.compile);
+      log::info(
+          "{}: C{} in {}. It is the fastest plan within {} ({}).", label_of(info),
+          options.edge_bits, plan.description(), size_text(limits.memory_bytes),
+          limits.memory_bytes == options.memory_cap ? "--memory" : size_text(free_bytes) + " free");
+      return trimmer;
+    } catch (const Error& error) {
+      if (error.fault() != Fault::out_of_memory) throw;
+      log::warning("{} Trying a smaller plan.", error.what());
+      limits.memory_bytes = plan.memory_bytes() / 10 * 9;
+    }
+  }
+}
+
+std::unique_ptr<Trimmer> open_trimmer(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
+  if (info.id.kind != DeviceChoice::Kind::cpu) return open_trimmer(gpu::open_device(info), options);
+  auto trimmer = make_cpu_trimmer(options.edge_bits, options.fixed_rounds);
+  const std::uint64_t free_bytes = std::min(options.memory_cap, info.memory_bytes);
+  if (trimmer->memory_bytes() > free_bytes) {
+    throw Error{Fault::out_of_memory,
+                "cpu: C{} needs {} of memory, and {} is free for it. Raise --memory.",
+                options.edge_bits, size_text(trimmer->memory_bytes()), size_text(free_bytes)};
+  }
+  return trimmer;
+}
+
+}  // namespace corella

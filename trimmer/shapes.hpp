@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "gpu/device.hpp"
+#include "trimmer/tuning.hpp"
+
+// The numbers that kernels are compiled with.
+namespace corella {
+
+// How a node divides into line | fine | low bits; see kernels/buckets.cl.
+struct Geometry {
+  unsigned edge_bits = 0;
+  unsigned line_bits = 0;
+  unsigned fine_bits = 0;
+
+  [[nodiscard]] static Geometry of(unsigned edge_bits);
+
+  [[nodiscard]] unsigned offset_bits() const { return edge_bits - line_bits; }
+  [[nodiscard]] unsigned low_bits() const { return offset_bits() - fine_bits; }
+  [[nodiscard]] std::uint32_t lines() const { return 1U << line_bits; }
+  [[nodiscard]] std::uint32_t fines() const { return 1U << fine_bits; }
+  [[nodiscard]] std::uint32_t cells() const { return lines() * lines(); }
+};
+
+// A kernel in one of its variants.
+enum class Stage : std::uint8_t {
+  seed,        // all edges
+  seed_slice,  // those in some of the lines
+  seed_alive,  // those of them that lean rounds have left
+  split,
+  trim_lean,  // lists the dead, for strike
+  strike,
+  trim_hash,  // turns edge indices into nodes
+  trim,
+  tail,
+  gather,
+  recover,
+};
+inline constexpr std::size_t kStages = 11;
+
+[[nodiscard]] std::string_view kernel_of(Stage stage);
+
+struct Shape {
+  std::uint32_t threads = 0;
+  std::uint32_t shared_bytes = 0;
+  std::uint32_t resident_groups = 1;  // on one multiprocessor; limits a thread's registers
+  // Of the kernels that scatter:
+  std::uint32_t quads = 0;
+  std::uint32_t packet = 0;
+  std::uint32_t bins = 0;
+  std::uint32_t slots = 0;
+  // Of tail and recover:
+  std::uint32_t filter_words = 0;
+
+  [[nodiscard]] std::uint32_t batch() const { return 4 * quads * threads; }
+};
+
+struct GroupLimits {
+  std::uint32_t shared_bytes = 0;
+  std::uint32_t threads = 0;
+};
+
+// The shape nearest the tuning that the limits allow. Fails with Fault::out_of_memory.
+[[nodiscard]] Shape shape_of(Stage stage, const Geometry& geometry, const GroupLimits& limits,
+                             const Tuning& tuning);
+
+[[nodiscard]] std::uint32_t recovery_group_edges(const Geometry& geometry);
+
+[[nodiscard]] gpu::KernelSource source_of(Stage stage, const Shape& shape, const Geometry& geometry,
+                                          unsigned arena_parts);
+
+}  // namespace corella

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "pow/graph.hpp"
+
+namespace corella {
+
+// What is left of a graph. It holds every edge of every cycle, unless edges were dropped.
+struct Survivors {
+  std::vector<Edge> edges;
+  std::uint64_t dropped = 0;
+};
+
+struct RecoveredEdges {
+  std::vector<std::uint32_t> indices;
+  std::uint64_t dropped = 0;
+};
+
+struct RoundRange {
+  unsigned fewest = 0;
+  unsigned usual = 0;
+  unsigned most = 0;
+};
+
+// One stage of one graph, measured with the device to itself.
+struct StageProfile {
+  std::string name;
+  double milliseconds = 0;
+  std::uint64_t edges = 0;  // that the stage takes in
+  std::uint64_t bytes = 0;  // that it must move through device memory
+  std::uint64_t hashes = 0;
+};
+
+// Keys in, surviving edges out. A round drops each edge whose node on one side has no partner;
+// the first looks at side U.
+class Trimmer {
+ public:
+  Trimmer() = default;
+  Trimmer(const Trimmer&) = delete;
+  Trimmer& operator=(const Trimmer&) = delete;
+  virtual ~Trimmer() = default;
+
+  // How many threads must be in trim() at once for the device never to idle.
+  [[nodiscard]] virtual unsigned concurrency() const = 0;
+  [[nodiscard]] virtual RoundRange rounds() const = 0;
+  [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
+  [[nodiscard]] virtual std::string description() const = 0;
+
+  // `rounds` lies in rounds(). Gives nothing, soon, once `abandon` is set.
+  [[nodiscard]] virtual std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+                                                      std::stop_token abandon) = 0;
+
+  // Every edge of the graph that ends in one of `u_nodes`, which ascend. Runs beside trim().
+  [[nodiscard]] virtual RecoveredEdges recover(const Keys& keys,
+                                               std::span<const std::uint32_t> u_nodes) = 0;
+
+  [[nodiscard]] virtual std::vector<StageProfile> profile(const Keys& keys, unsigned rounds) = 0;
+};
+
+}  // namespace corella

@@ -1,0 +1,73 @@
+#include "trimmer/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "config/values.hpp"
+#include "support/error.hpp"
+
+namespace corella {
+namespace {
+
+constexpr std::array kLanes{1U, 2U, 3U};
+constexpr std::array kLines{1U, 2U, 4U, 8U, 16U, 32U, 64U, 128U, 256U};
+constexpr std::array kThreads{64U, 128U, 256U, 512U, 1024U};
+constexpr std::array kResidentThreads{1024U, 1536U, 2048U};
+constexpr std::array kQuads{1U, 2U, 4U};
+constexpr std::array kKiloEdges{16U, 32U, 64U, 128U, 256U, 512U, 1024U};
+constexpr std::array kPackets{4U, 8U, 16U, 32U};
+constexpr std::array kFilterKib{16U, 32U, 48U, 64U, 96U, 112U, 224U};
+constexpr std::array kBitsPerEdge{2U, 3U, 4U, 6U, 8U, 12U};
+
+constexpr auto kKnobs = std::to_array<TuningKnob>({
+    {"lanes", &Tuning::lanes, kLanes},
+    {"scratch_lines", &Tuning::scratch_lines, kLines},
+    {"seed_threads", &Tuning::seed_threads, kThreads},
+    {"seed_quads", &Tuning::seed_quads, kQuads},
+    {"seed_group_kilo_edges", &Tuning::seed_group_kilo_edges, kKiloEdges},
+    {"split_threads", &Tuning::split_threads, kThreads},
+    {"split_quads", &Tuning::split_quads, kQuads},
+    {"trim_threads", &Tuning::trim_threads, kThreads},
+    {"trim_quads", &Tuning::trim_quads, kQuads},
+    {"hash_threads", &Tuning::hash_threads, kThreads},
+    {"hash_quads", &Tuning::hash_quads, kQuads},
+    {"resident_threads", &Tuning::resident_threads, kResidentThreads},
+    {"packet", &Tuning::packet, kPackets},
+    {"group_kilo_edges", &Tuning::group_kilo_edges, kKiloEdges},
+    {"tail_threads", &Tuning::tail_threads, kThreads},
+    {"tail_resident_threads", &Tuning::tail_resident_threads, kResidentThreads},
+    {"tail_filter_kib", &Tuning::tail_filter_kib, kFilterKib},
+    {"tail_bits_per_edge", &Tuning::tail_bits_per_edge, kBitsPerEdge},
+});
+
+const TuningKnob& knob_named(std::string_view name) {
+  const auto* const knob = std::ranges::find(kKnobs, name, &TuningKnob::name);
+  if (knob != kKnobs.end()) return *knob;
+  std::vector<std::string> names;
+  std::ranges::transform(kKnobs, std::back_inserter(names),
+                         [](const TuningKnob& known) { return std::string{known.name}; });
+  throw Error{Fault::usage, "tuning: there is no \"{}\". Write NAME=VALUE with one of {}.", name,
+              join(names, ", ")};
+}
+
+}  // namespace
+
+std::span<const TuningKnob> tuning_knobs() { return kKnobs; }
+
+Tuning adjusted(Tuning tuning, std::string_view assignments) {
+  for (const auto& assignment : split(lower_case(assignments), ",")) {
+    const auto sides = split(assignment, "=");
+    const auto& knob = knob_named(sides.size() == 2 ? sides[0] : assignment + "=");
+    const auto choice = std::ranges::find(knob.choices, to_integer(sides[1]));
+    if (choice == knob.choices.end()) {
+      std::vector<std::string> choices;
+      for (const unsigned value : knob.choices) choices.push_back(std::to_string(value));
+      throw Error{Fault::usage, "tuning: {} cannot be {}. Choose from {}.", knob.name, sides[1],
+                  join(choices, ", ")};
+    }
+    tuning.*knob.value = *choice;
+  }
+  return tuning;
+}
+
+}  // namespace corella

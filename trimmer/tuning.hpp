@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace corella {
+
+// Preferences that change a plan's speed and never its results. The planner scales them down where
+// the device or the graph is too small for them.
+struct Tuning {
+  unsigned lanes = 2;           // graphs trimmed side by side, if memory allows
+  unsigned scratch_lines = 64;  // lines split at a time, at most
+  unsigned seed_threads = 256;
+  unsigned seed_quads = 2;  // a thread handles four times this many edges in a batch
+  unsigned seed_group_kilo_edges = 256;
+  unsigned split_threads = 256;
+  unsigned split_quads = 2;
+  unsigned trim_threads = 256;
+  unsigned trim_quads = 2;
+  unsigned hash_threads = 256;  // of the trim that also hashes
+  unsigned hash_quads = 2;
+  unsigned resident_threads = 1024;  // that a multiprocessor should have registers for
+  unsigned packet = 16;
+  unsigned group_kilo_edges = 64;  // a split or trim group's share of a line
+  unsigned tail_threads = 1024;
+  unsigned tail_resident_threads = 1024;
+  unsigned tail_filter_kib = 96;
+  unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many
+
+  bool operator==(const Tuning&) const = default;
+};
+
+struct TuningKnob {
+  std::string_view name;
+  unsigned Tuning::* value;
+  std::span<const unsigned> choices;
+};
+
+[[nodiscard]] std::span<const TuningKnob> tuning_knobs();
+
+// Applies "name=value,name=value". Throws a usage Error.
+[[nodiscard]] Tuning adjusted(Tuning tuning, std::string_view assignments);
+
+}  // namespace corella
