@@ -43,7 +43,7 @@ install(TARGETS corella)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
 
-if(CORELLA_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(CORELLA_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -15,6 +15,11 @@ constexpr std::size_t kMostRemembered = 1'000'000;
 
 }  // namespace
 
+stratum::Answer Judgement::answer() const {
+  if (error) return *error;
+  return block && hash ? std::string{stratum::kBlockFound} + to_hex(*hash) : "ok";
+}
+
 Chain::Chain(Rules rules, Time now)
     : rules_{std::move(rules)},
       header_{.height = 1,

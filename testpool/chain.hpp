@@ -27,6 +27,8 @@ struct Judgement {
   std::uint64_t difficulty = 0;
   bool block = false;
   bool duplicate = false;  // accepted all the same, as by the node
+
+  [[nodiscard]] stratum::Answer answer() const;
 };
 
 // A make-believe chain, with the jobs and the share checks of Grin's node.

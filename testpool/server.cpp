@@ -1,7 +1,5 @@
 #include "testpool/server.hpp"
 
-#include "support/format.hpp"
-
 namespace corella::testpool {
 namespace {
 
@@ -55,12 +53,10 @@ stratum::Answer Server::judge(Client& client, const stratum::Share& share) {
   if (report_) report_(client.login, share, judgement);
   if (judgement.error) {
     ++(judgement.error == stratum::kTooLate ? client.status.stale : client.status.rejected);
-    return *judgement.error;
+  } else {
+    ++client.status.accepted;
   }
-  ++client.status.accepted;
-  return judgement.block && judgement.hash
-             ? formatted("{}{}", stratum::kBlockFound, to_hex(*judgement.hash))
-             : "ok";
+  return judgement.answer();
 }
 
 void Server::advance() {

@@ -1,7 +1,6 @@
 #include "trimmer/planner.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <optional>
 
@@ -15,7 +14,6 @@ namespace {
 constexpr unsigned kMostLeanRounds = 12;
 constexpr unsigned kMostArenaParts = 4;
 constexpr std::uint64_t kAlignment = 256 * std::uint64_t{kMostArenaParts};
-constexpr unsigned kGroupsPerMultiprocessor = 8;  // in a launch, so that the last wave is short
 // Edges that met at a node live and die together, which makes late fine buckets uneven.
 constexpr double kNodeClustering = 3;
 
@@ -24,8 +22,11 @@ constexpr double kHashCost = 10;
 constexpr double kByteCost = 1;
 constexpr double kLaunchCost = 15e6;
 
+std::uint64_t divide_up(std::uint64_t value, std::uint64_t step) {
+  return (value + step - 1) / step;
+}
 std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
-  return (value + step - 1) / step * step;
+  return divide_up(value, step) * step;
 }
 
 unsigned floor_log2(double value) {
@@ -66,7 +67,10 @@ class Draft {
     const auto ample = round_up(plan.exact_rounds[0].seeded.bytes(geometry_.cells()), kAlignment);
     plan.store_bytes =
         std::min(spare / kAlignment * kAlignment, std::max(ample, least_store_bytes()));
-    if (plan.store_bytes < least_store_bytes()) return std::nullopt;
+    const auto largest_other =
+        std::max({plan.alive_bytes(), plan.counts_bytes(), plan.survivor_bytes()});
+    if (plan.store_bytes < least_store_bytes() || largest_other > limits_.max_allocation_bytes)
+      return std::nullopt;
     while (plan.part_bytes() > limits_.max_allocation_bytes) plan.arena_parts *= 2;
 
     for (unsigned index = 0; index <= plan.lean_rounds; ++index) {
@@ -107,7 +111,8 @@ class Draft {
   // Groups of the tuned size, or smaller ones where a launch would not fill the device.
   [[nodiscard]] unsigned spread_for(unsigned round, std::uint32_t lines, const Shape& shape) const {
     const double line_edges = edges_entering(round) / geometry_.lines();
-    const double filling = 1.0 * kGroupsPerMultiprocessor * limits_.multiprocessors / lines;
+    const double filling =
+        1.0 * tuning_.groups_per_multiprocessor * limits_.multiprocessors / lines;
     const double groups = std::max(line_edges / (1024.0 * tuning_.group_kilo_edges), filling);
     return floor_log2(std::min(1.5 * groups, line_edges / (2 * shape.batch())));
   }
@@ -122,8 +127,9 @@ class Draft {
     RoundPlan round{.fine = fine_room(number)};
     const std::uint64_t line_bytes = round.fine.bytes(geometry_.fines());
     plan_.scratch_bytes = std::max(plan_.scratch_bytes, round_up(line_bytes, kAlignment));
-    round.lines_at_once = std::bit_floor(static_cast<std::uint32_t>(
-        std::min<std::uint64_t>(geometry_.lines(), plan_.scratch_bytes / line_bytes)));
+    // In equal launches, as few as the scratch area allows.
+    const auto launches = divide_up(geometry_.lines(), plan_.scratch_bytes / line_bytes);
+    round.lines_at_once = static_cast<std::uint32_t>(divide_up(geometry_.lines(), launches));
     round.split_spread =
         std::min(spread_for(number, round.lines_at_once, split), geometry_.line_bits);
     round.trim_spread =
@@ -133,7 +139,7 @@ class Draft {
       const Shape& seed = plan_.shape(Stage::seed);  // all its variants have one shape
       const double groups =
           std::max(edges_entering(number) / (1024.0 * tuning_.seed_group_kilo_edges),
-                   1.0 * kGroupsPerMultiprocessor * limits_.multiprocessors);
+                   1.0 * tuning_.groups_per_multiprocessor * limits_.multiprocessors);
       const double line_batches =
           std::ldexp(1.0 / (32 * seed.threads), static_cast<int>(geometry_.offset_bits()));
       round.seed_spread = floor_log2(std::min(groups / geometry_.lines(), line_batches));

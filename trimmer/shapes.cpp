@@ -158,10 +158,9 @@ Shape shape_of(Stage stage, const Geometry& geometry, const GroupLimits& limits,
                 geometry.edge_bits,
                 size_text(limits.shared_bytes)};
   }
-  const unsigned resident_threads =
-      stage == Stage::tail ? tuning.tail_resident_threads : tuning.resident_threads;
+
   shape.resident_groups =
-      std::max(1U, std::min({resident_threads / shape.threads,
+      std::max(1U, std::min({tuning.resident_threads / shape.threads,
                              limits.shared_bytes / (shape.shared_bytes + 1), 8U}));
   return shape;
 }

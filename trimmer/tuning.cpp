@@ -15,6 +15,7 @@ constexpr std::array kThreads{64U, 128U, 256U, 512U, 1024U};
 constexpr std::array kResidentThreads{1024U, 1536U, 2048U};
 constexpr std::array kQuads{1U, 2U, 4U};
 constexpr std::array kKiloEdges{16U, 32U, 64U, 128U, 256U, 512U, 1024U};
+constexpr std::array kGroups{2U, 3U, 4U, 6U, 8U, 16U};
 constexpr std::array kPackets{4U, 8U, 16U, 32U};
 constexpr std::array kFilterKib{16U, 32U, 48U, 64U, 96U, 112U, 224U};
 constexpr std::array kBitsPerEdge{2U, 3U, 4U, 6U, 8U, 12U};
@@ -34,8 +35,8 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"resident_threads", &Tuning::resident_threads, kResidentThreads},
     {"packet", &Tuning::packet, kPackets},
     {"group_kilo_edges", &Tuning::group_kilo_edges, kKiloEdges},
+    {"groups_per_multiprocessor", &Tuning::groups_per_multiprocessor, kGroups},
     {"tail_threads", &Tuning::tail_threads, kThreads},
-    {"tail_resident_threads", &Tuning::tail_resident_threads, kResidentThreads},
     {"tail_filter_kib", &Tuning::tail_filter_kib, kFilterKib},
     {"tail_bits_per_edge", &Tuning::tail_bits_per_edge, kBitsPerEdge},
 });

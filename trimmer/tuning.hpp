@@ -21,9 +21,9 @@ struct Tuning {
   unsigned hash_quads = 2;
   unsigned resident_threads = 1024;  // that a multiprocessor should have registers for
   unsigned packet = 16;
-  unsigned group_kilo_edges = 64;  // a split or trim group's share of a line
+  unsigned group_kilo_edges = 64;          // a split or trim group's share of a line
+  unsigned groups_per_multiprocessor = 8;  // in a launch, so that its last wave is short
   unsigned tail_threads = 1024;
-  unsigned tail_resident_threads = 1024;
   unsigned tail_filter_kib = 96;
   unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many
 

@@ -1,0 +1,49 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+set(CORELLA_VECTORS ${PROJECT_SOURCE_DIR}/../shared/data/vectors.json
+    CACHE FILEPATH "Vectors from Grin's tests and chain; the tests that need them skip without")
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(corella_tests ${test_sources})
+target_link_libraries(corella_tests PRIVATE
+  corella::solver corella::master corella::testpool GTest::gmock GTest::gtest_main)
+target_compile_options(corella_tests PRIVATE -O0)  # they compile three times as fast
+set_property(SOURCE fixtures.cpp PROPERTY COMPILE_DEFINITIONS
+  KNOWN_CYCLES="${CMAKE_CURRENT_SOURCE_DIR}/data/known_cycles.json" VECTORS="${CORELLA_VECTORS}")
+
+set(cache XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+gtest_discover_tests(corella_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT ${cache} TIMEOUT 1800)
+
+# Oclgrind stands in for the OpenCL driver. It reports races and stray accesses only in its output.
+find_file(OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib/oclgrind /usr/lib /usr/local/lib)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd "${OCLGRIND_ICD}\n")
+function(add_oclgrind_test name filter check_races)
+  add_test(NAME Oclgrind.${name} COMMAND corella_tests --gtest_filter=${filter}/opencl_cpu)
+  set(environment OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind XDG_CACHE_HOME= HOME=
+                  OCLGRIND_DATA_RACES=${check_races} OCLGRIND_CHECK_API=1)
+  set_tests_properties(Oclgrind.${name} PROPERTIES ENVIRONMENT "${environment}"
+    FAIL_REGULAR_EXPRESSION "data race|Invalid (read|write)|Unaligned|divergence|FATAL|runtime error"
+    SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+endfunction()
+add_oclgrind_test(FindsNoRaceOrStrayAccess *TinyGraph* 1)
+# The two ends of an overflowing bucket do write over each other; its reader leaves that part out.
+add_oclgrind_test(FindsNoStrayAccessOnOverflow *Overflow* 0)
+
+# Real processes and loopback sockets, one CTest entry for each class.
+file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${system_tests})
+foreach(file IN LISTS system_tests)
+  get_filename_component(module ${file} NAME_WE)
+  file(STRINGS ${file} classes REGEX "^class .*\\(SystemTest\\)")
+  list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
+  foreach(class IN LISTS classes)
+    add_test(NAME System.${class} COMMAND Python3::Interpreter -B -m unittest -v ${module}.${class}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
+    set_tests_properties(System.${class} PROPERTIES
+      ENVIRONMENT "CORELLA=$<TARGET_FILE:corella>;CORELLA_VECTORS=${CORELLA_VECTORS};${cache}"
+      SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900)
+  endforeach()
+endforeach()

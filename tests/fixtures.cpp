@@ -1,0 +1,89 @@
+#include "tests/fixtures.hpp"
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "gpu/catalogue.hpp"
+#include "pow/keys.hpp"
+#include "pow/pre_pow.hpp"
+#include "solver/pipeline.hpp"
+#include "support/files.hpp"
+#include "trimmer/cpu_trimmer.hpp"
+
+namespace corella::test {
+
+std::string error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return formatted("{}: {}", name_of(error.fault()), error.what());
+  }
+  return "no error";
+}
+
+std::vector<KnownSet> known_sets() {
+  const auto file = nlohmann::json::parse(must(read_file(KNOWN_CYCLES)));
+  std::vector<KnownSet> sets;
+  for (const auto& set : file["sets"]) {
+    auto& known = sets.emplace_back(
+        KnownSet{{set["edge_bits"], set["proof_size"]}, set["range"], set["complete"]});
+    for (const auto& cycle : set["cycles"]) known.proofs[cycle["nonce"]].push_back(cycle["proof"]);
+    for (auto& [nonce, proofs] : known.proofs) std::ranges::sort(proofs);
+  }
+  return sets;
+}
+
+std::optional<std::string> vectors_text() { return read_file(VECTORS); }
+
+std::optional<gpu::DeviceInfo> device_of_kind(const std::string& kind) {
+  const auto choice = parse_device(kind == "cpu" ? kind : kind.substr(0, kind.find('_')) + ":0");
+  for (const auto& device : gpu::survey(choice).devices) {
+    if (device.id.kind == choice.kind && device.is_gpu != kind.ends_with("cpu")) return device;
+  }
+  return std::nullopt;
+}
+
+void OnDevice::SetUp() {
+  const auto found = device_of_kind(GetParam());
+  if (!found) GTEST_SKIP() << "this machine has no " << GetParam() << " device";
+  device_ = *found;
+}
+
+TrimmerOptions OnDevice::options_for(unsigned edge_bits) {
+  return {.edge_bits = edge_bits,
+          .shared_memory_cap = 99 * kKiB,
+          .compile = {.cache_folder = user_folder("XDG_CACHE_HOME", ".cache")}};
+}
+
+TemporaryFolder::TemporaryFolder() {
+  auto pattern = (std::filesystem::temp_directory_path() / "corella-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error{"mkdtemp failed"};
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+stratum::Job job_at(std::uint64_t height, std::uint64_t variant, std::uint8_t branch) {
+  return {height, std::to_string(variant), 1,
+          make_pre_pow({height, variant, {branch}, height * 1'000'000'000})};
+}
+
+protocol::Solution solve_tiny(const protocol::Job& job) {
+  const auto trimmer = make_cpu_trimmer(kTinyPuzzle.edge_bits);
+  protocol::Solution solution{job.id, job.first_nonce - 1};
+  while (solution.proof.empty()) {
+    std::optional task = GraphTask{grin_keys(job.pre_pow, ++solution.nonce)};
+    run_pipeline(
+        *trimmer, kTinyPuzzle,
+        [&](const std::stop_token&) { return std::exchange(task, std::nullopt); },
+        [&](const GraphResult& result) {
+          if (!result.proofs.empty()) solution.proof = result.proofs[0];
+        });
+  }
+  return solution;
+}
+
+}  // namespace corella::test

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "comms/stratum.hpp"
+#include "comms/worker_protocol.hpp"
+#include "support/error.hpp"
+#include "trimmer/open.hpp"
+
+namespace corella::test {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+inline constexpr std::uint64_t kKiB = 1024;
+inline constexpr std::uint64_t kMiB = 1024 * kKiB;
+inline constexpr std::uint64_t kGiB = 1024 * kMiB;
+
+// "kind: message" of the Error that `action` throws, or "no error".
+[[nodiscard]] std::string error_of(const std::function<void()>& action);
+
+// The value, or a failed test.
+template <class T>
+T must(std::optional<T> optional) {
+  if (!optional) throw std::logic_error{"expected a value"};
+  return std::move(*optional);
+}
+
+struct KnownSet {
+  Puzzle puzzle;
+  std::uint32_t range = 0;
+  bool complete = false;
+  std::map<std::uint32_t, std::vector<Proof>> proofs;  // by nonce, under the all-zero test header
+};
+
+[[nodiscard]] std::vector<KnownSet> known_sets();
+
+// The text of the vectors file, where there is one.
+[[nodiscard]] std::optional<std::string> vectors_text();
+
+// "cpu", "opencl_cpu", "opencl_gpu" or "cuda", if this machine has one.
+[[nodiscard]] std::optional<gpu::DeviceInfo> device_of_kind(const std::string& kind);
+
+// A test that runs on each kind of device, and skips those that are absent.
+class OnDevice : public testing::TestWithParam<std::string> {
+ public:
+  static std::string name_of(const testing::TestParamInfo<std::string>& kind) { return kind.param; }
+
+ protected:
+  void SetUp() override;
+  // With a GPU's shared memory, whatever the device offers.
+  [[nodiscard]] static TrimmerOptions options_for(unsigned edge_bits);
+  [[nodiscard]] const gpu::DeviceInfo& device() const { return device_; }
+
+ private:
+  gpu::DeviceInfo device_;
+};
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+// Small enough to solve in a blink.
+inline constexpr Puzzle kTinyPuzzle{10, 8};
+
+// `variant` tells templates on one tip apart, and `branch` tips at one height.
+[[nodiscard]] stratum::Job job_at(std::uint64_t height, std::uint64_t variant = 0,
+                                  std::uint8_t branch = 0);
+
+// The first solution of kTinyPuzzle from the job's first nonce on.
+[[nodiscard]] protocol::Solution solve_tiny(const protocol::Job& job);
+
+}  // namespace corella::test

@@ -1,0 +1,172 @@
+#include "gpu/compiler.hpp"
+
+#include <atomic>
+#include <thread>
+
+#include "gpu/catalogue.hpp"
+#include "gpu/cuda/nvrtc.hpp"
+#include "support/files.hpp"
+#include "tests/fixtures.hpp"
+
+namespace corella::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Compiles a source to its own text, and insists on getting that back.
+class CountingCompiler final : public gpu::Device {
+ public:
+  [[nodiscard]] const gpu::DeviceInfo& info() const override { return facts; }
+  [[nodiscard]] std::uint64_t free_bytes() const override { return 0; }
+  std::unique_ptr<gpu::Buffer> allocate(std::string_view /*label*/,
+                                        std::uint64_t /*bytes*/) override {
+    return {};
+  }
+  std::unique_ptr<gpu::PinnedMemory> pin(std::uint64_t /*bytes*/) override { return {}; }
+  std::unique_ptr<gpu::Stream> open_stream(gpu::Priority /*priority*/) override { return {}; }
+  [[nodiscard]] std::string toolchain(bool line_info) const override {
+    return line_info ? "-g" : "";
+  }
+  gpu::Binary compile(const gpu::KernelSource& source, bool /*line_info*/) override {
+    ++compiles;
+    return {source.text, "ptx", "log"};
+  }
+  std::unique_ptr<gpu::Kernel> load(const gpu::KernelSource& source,
+                                    const std::string& image) override {
+    EXPECT_EQ(image, source.text);
+    if (refuse_next_load.exchange(false)) throw Error{Fault::compile, "refused"};
+    return std::make_unique<gpu::Kernel>();
+  }
+
+  gpu::DeviceInfo facts;
+  std::atomic<int> compiles = 0;
+  std::atomic<bool> refuse_next_load = false;
+};
+
+class KernelCache : public testing::Test {
+ public:
+  // Returns how many compiles it took.
+  int build(const std::string& text = "kernel") {
+    const int before = device.compiles;
+    EXPECT_NE(gpu::build_kernel(device, {"entry", text}, options), nullptr);
+    return device.compiles - before;
+  }
+
+  TemporaryFolder folder;
+  CountingCompiler device;
+  gpu::CompileOptions options{.cache_folder = folder.path() / "cache"};
+};
+
+TEST_F(KernelCache, IsKeyedBySourceOptionsDeviceAndDriver) {
+  EXPECT_EQ(build(), 1);
+  EXPECT_EQ(build(), 0);
+  EXPECT_EQ(build("another"), 1);
+  options.line_info = true;
+  EXPECT_EQ(build(), 1);
+  device.facts.name = "another card";
+  EXPECT_EQ(build(), 1);
+  device.facts.driver = "another driver";
+  EXPECT_EQ(build(), 1);
+}
+
+TEST_F(KernelCache, ADamagedEntryCostsOneRecompile) {
+  build();
+  const fs::path entry = *fs::directory_iterator{options.cache_folder};
+  const auto whole = must(read_file(entry));
+  for (const auto& damaged :
+       {std::string{}, whole.substr(0, whole.size() - 1), whole + "x", "x" + whole.substr(1)}) {
+    replace_file(entry, damaged);
+    EXPECT_EQ(build(), 1);
+    EXPECT_EQ(build(), 0);
+  }
+  device.refuse_next_load = true;
+  EXPECT_EQ(build(), 1);
+}
+
+TEST_F(KernelCache, AFolderThatCannotBeWrittenCostsOnlyRecompiles) {
+  replace_file(options.cache_folder, "a file in the folder's place stops even root");
+  EXPECT_EQ(build(), 1);
+  EXPECT_EQ(build(), 1);
+}
+
+TEST_F(KernelCache, WritersAtOnceLeaveOneWholeEntry) {
+  const std::string text(200'000, 'k');
+  {
+    std::array<std::jthread, 8> writers;
+    for (auto& writer : writers) writer = std::jthread{[&] { build(text); }};
+  }
+  EXPECT_EQ(build(text), 0);
+  EXPECT_EQ(std::distance(fs::directory_iterator{options.cache_folder}, {}), 1);
+}
+
+TEST_F(KernelCache, KeepsSourcePtxAndLogOnRequest) {
+  build();
+  options.keep_folder = folder.path() / "kept";
+  build();
+  std::vector<std::string> kinds;
+  for (const auto& file : fs::directory_iterator{options.keep_folder})
+    kinds.push_back(file.path().extension());
+  EXPECT_THAT(kinds, testing::UnorderedElementsAre(".cl", ".ptx", ".log"));
+}
+
+class Compiler : public OnDevice {};
+INSTANTIATE_TEST_SUITE_P(On, Compiler, testing::Values("opencl_cpu", "opencl_gpu", "cuda"),
+                         OnDevice::name_of);
+
+TEST_P(Compiler, AFailureShowsTheLog) {
+  EXPECT_THAT(error_of([&] {
+                return gpu::build_kernel(*gpu::open_device(device()),
+                                         {"k", "int x = no_such_name;"}, {});
+              }),
+              testing::AllOf(HasSubstr("compile: "), HasSubstr("no_such_name")));
+}
+
+TEST_P(Compiler, AnImpossibleAllocationNamesTheDeviceAndTheBuffer) {
+  EXPECT_THAT(
+      error_of([&] { return gpu::open_device(device())->allocate("a hoard", 4096 * kGiB); }),
+      testing::AllOf(HasSubstr("out_of_memory: " + to_string(device().id)), HasSubstr("a hoard")));
+}
+
+TEST(NvrtcTarget, IsTheCardsOwnOrElsePtxOfTheNewestItRuns) {
+  const std::vector known{75, 86, 89, 90};
+  EXPECT_EQ(gpu::cuda::target_for(86, known), (gpu::cuda::Target{86, true}));
+  EXPECT_EQ(gpu::cuda::target_for(120, known), (gpu::cuda::Target{90, false}));
+  EXPECT_EQ(gpu::cuda::target_for(61, known), std::nullopt);
+}
+
+TEST(DriverJit, FinishesPtxAndShowsItsLogOnFailure) {
+  const auto info = device_of_kind("cuda");
+  if (!info) GTEST_SKIP() << "this machine has no cuda device";
+  const auto device = gpu::open_device(*info);
+  const Plan plan = make_plan(19, limits_of(*info, kGiB, {}), {});
+  const auto source = source_of(Stage::trim, plan.shape(Stage::trim), plan.geometry, 1);
+  const auto ptx = gpu::cuda::compile_with_nvrtc(
+      source, {gpu::cuda::nvrtc_facts().architectures.front(), false}, false);
+  EXPECT_NE(device->load(source, ptx.image), nullptr);
+  EXPECT_THAT(error_of([&] { return device->load(source, ptx.image + "\nnonsense"); }),
+              HasSubstr("nonsense"));
+}
+
+class Nvrtc : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Sm, Nvrtc, testing::Values(75, 86, 89, 90, 120),
+                         testing::PrintToStringParamName());
+
+TEST_P(Nvrtc, CompilesEveryKernelWithoutWarning) {
+  if (const auto absent = error_of(gpu::cuda::nvrtc_facts); absent != "no error")
+    GTEST_SKIP() << absent;
+  const auto target =
+      must(gpu::cuda::target_for(GetParam(), gpu::cuda::nvrtc_facts().architectures));
+  const std::uint32_t shared_kib = GetParam() == 75 ? 64 : 99;
+  const Plan plan = make_plan(32, {11 * kGiB, 11 * kGiB, {shared_kib * 1024, 1024}, 60}, {});
+  for (std::size_t index = 0; index < kStages; ++index) {
+    const auto source =
+        source_of(static_cast<Stage>(index), plan.shapes.at(index), plan.geometry, 1);
+    const auto binary = gpu::cuda::compile_with_nvrtc(source, target, true);
+    EXPECT_THAT(binary.image, testing::StartsWith(target.native ? "\177ELF" : "//"));
+    EXPECT_THAT(binary.intermediate, HasSubstr(".loc"));
+    EXPECT_THAT(binary.log, testing::Not(HasSubstr("warning")));
+  }
+}
+
+}  // namespace
+}  // namespace corella::test

@@ -1,0 +1,137 @@
+#include "master/device_selection.hpp"
+#include "master/failover.hpp"
+#include "master/job_book.hpp"
+#include "tests/fixtures.hpp"
+
+namespace corella::test {
+namespace {
+
+using News = JobBook::News;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(JobBook, KnowsWorkByItsPrePowNotItsId) {
+  JobBook book{kTinyPuzzle, 0};
+  EXPECT_EQ(book.add(job_at(5)), News::new_tip);
+  EXPECT_EQ(book.add(job_at(5)), News::repeat);
+  EXPECT_EQ(book.add(job_at(5, 1)), News::same_tip);
+  EXPECT_EQ(book.add(job_at(5)), News::repeat);
+  EXPECT_EQ(book.add(job_at(5, 1, 1)), News::new_tip);
+  EXPECT_EQ(book.add(job_at(6, 1, 1)), News::new_tip);
+}
+
+TEST(JobBook, NeverHandsOutANonceTwice) {
+  JobBook book{kTinyPuzzle, UINT64_MAX - 5};
+  EXPECT_FALSE(book.assign(true));
+  std::uint64_t unused = UINT64_MAX - 5;
+  for (int reconnects = 0; reconnects < 10; ++reconnects) {
+    book.add(job_at(5));
+    const auto job = must(book.assign(true));
+    EXPECT_EQ(job.first_nonce, unused);
+    unused += job.nonce_count;
+    book.retire_all();
+    EXPECT_FALSE(book.assign(true));
+  }
+}
+
+TEST(JobBook, SubmitsUnderTheSolutionsOwnJobUntilTheTipMoves) {
+  JobBook book{kTinyPuzzle, 0};
+  book.add(job_at(5));
+  const auto early = solve_tiny(must(book.assign(true)));
+  const auto late = solve_tiny(must(book.assign(true)));
+  book.add(job_at(5, 1));
+  const auto finding = book.assess(early);
+  EXPECT_EQ(finding.outcome, std::nullopt);
+  EXPECT_EQ(finding.share.job_id, "0");
+  book.add(job_at(6));
+  EXPECT_EQ(book.assess(late).outcome, Outcome::stale);
+}
+
+TEST(JobBook, HoldsBackBadRepeatedAndWeakSolutions) {
+  JobBook book{kTinyPuzzle, 0};
+  auto job = job_at(5);
+  job.difficulty = UINT64_MAX;
+  book.add(job);
+  const auto good = solve_tiny(must(book.assign(true)));
+  EXPECT_EQ(book.assess({good.job, good.nonce + 1, good.proof}).outcome, Outcome::invalid);
+  EXPECT_EQ(book.assess({good.job + 1, good.nonce, good.proof}).outcome, Outcome::invalid);
+  EXPECT_EQ(book.assess(good).outcome, Outcome::below_target);
+  EXPECT_EQ(book.assess(good).outcome, Outcome::invalid);
+}
+
+TEST(JobBook, RecognisesABlockFromTheStepInTotalDifficulty) {
+  for (const std::uint64_t step : {20ULL, 1ULL << 60}) {
+    JobBook book{kTinyPuzzle, 0};
+    book.add({5, "0", 1, make_pre_pow({.height = 5, .total_difficulty = 100})});
+    book.add({6, "0", 1, make_pre_pow({.height = 6, .total_difficulty = 100 + step})});
+    EXPECT_EQ(book.assess(solve_tiny(must(book.assign(true)))).block, step == 20);
+  }
+}
+
+TEST(Backoff, IsImmediateOnceThenDoublesWithJitterUpToItsCap) {
+  Backoff backoff{1s, 8s, 1};
+  Backoff another{1s, 8s, 2};
+  EXPECT_EQ(backoff.next() + another.next(), 0s);
+  for (int failure = 0; failure < 100; ++failure) {
+    const Duration ceiling = 1s * (1 << std::min(failure, 3));
+    const Duration wait = backoff.next();
+    EXPECT_TRUE(wait >= ceiling / 2 && wait <= ceiling);
+    EXPECT_NE(wait, another.next());
+  }
+}
+
+TEST(Failover, RedialsALostPoolAtOnceBeforeTryingTheBackup) {
+  Failover failover{2, 10s, 1};
+  EXPECT_THAT(failover.take_due(Time{}), ElementsAre(0));
+  failover.live(0, Time{});
+  for (const Time reset : {Time{110s}, Time{220s}}) {
+    EXPECT_EQ(failover.lost(0, reset), 0s);
+    EXPECT_THAT(failover.take_due(reset), ElementsAre(0));
+    failover.live(0, reset);
+  }
+}
+
+TEST(Failover, GoesDownTheListAndKeepsTryingThePrimary) {
+  Failover failover{3, 10s, 1};
+  Time now{};
+  EXPECT_THAT(failover.take_due(now), ElementsAre(0));
+  failover.lost(0, now);
+  EXPECT_THAT(failover.take_due(now), ElementsAre(0, 1));
+  failover.live(1, now);
+  EXPECT_EQ(failover.active(), 1);
+  for (int attempt = 0; attempt < 50; ++attempt) {
+    failover.lost(0, now);
+    EXPECT_THAT(failover.take_due(now), IsEmpty());
+    EXPECT_THAT(failover.take_due(now += 10s), ElementsAre(0));
+  }
+  failover.live(0, now);
+  EXPECT_EQ(failover.active(), 0);
+}
+
+TEST(Failover, DoesNotSpinOnAPoolThatHangsUpAfterEachJob) {
+  Failover failover{1, 10s, 1};
+  failover.live(0, Time{});
+  EXPECT_EQ(failover.lost(0, Time{}), 0s);
+  failover.live(0, Time{});
+  EXPECT_GT(failover.lost(0, Time{}), 0s);
+}
+
+TEST(DeviceSelection, GivesEachCardOneWorkerOnItsBestBackEnd) {
+  const protocol::Devices rig{
+      {{"cuda:0", "", 0, 1}, {"opencl:0", "", 0, 1}, {"opencl:1", "", 0, 0}, {"cpu"}}};
+  const auto ids = [&](const char* choices) {
+    std::vector<std::string> chosen;
+    for (const auto& device : select_devices({.devices = parse_devices(choices)}, rig))
+      chosen.push_back(device.id);
+    return chosen;
+  };
+  EXPECT_THAT(ids("all"), ElementsAre("opencl:1", "cuda:0"));
+  EXPECT_THAT(ids("cpu,1,cpu"), ElementsAre("cpu", "cuda:0", "cpu"));
+  EXPECT_THAT(error_of([&] { return ids("1,opencl:0"); }), HasSubstr("GPU 1 twice"));
+  EXPECT_THAT(error_of([&] { return ids("2"); }), HasSubstr("no device 2"));
+  EXPECT_THAT(error_of([] { return select_devices({}, {{{"cpu"}}, {"No cuda"}}); }),
+              HasSubstr("No cuda"));
+}
+
+}  // namespace
+}  // namespace corella::test

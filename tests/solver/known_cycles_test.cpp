@@ -1,0 +1,91 @@
+#include <cstdlib>
+
+#include "pow/keys.hpp"
+#include "solver/self_test.hpp"
+#include "tests/fixtures.hpp"
+
+namespace corella::test {
+namespace {
+
+class KnownCycles : public OnDevice {
+ protected:
+  // Every nonce with CORELLA_ALL_CYCLES set. Otherwise those with a cycle, and a first few more.
+  [[nodiscard]] std::vector<std::uint32_t> nonces_of(const KnownSet& set) const {
+    const bool all = std::getenv("CORELLA_ALL_CYCLES") != nullptr;
+    const bool slow = !device().is_gpu && set.puzzle.edge_bits > (all ? 23 : 19);
+    std::vector<std::uint32_t> nonces;
+    for (std::uint32_t nonce = 0; nonce < set.range && !slow; ++nonce) {
+      const bool early = std::uint64_t{nonce} << set.puzzle.edge_bits < 4 * kMiB;
+      if ((all && set.complete) || early || set.proofs.contains(nonce)) nonces.push_back(nonce);
+    }
+    return nonces;
+  }
+
+  void expect_found(const KnownSet& set, const TrimmerOptions& options) const {
+    const auto nonces = nonces_of(set);
+    if (nonces.empty()) return;
+    std::size_t started = 0;
+    std::size_t finished = 0;
+    run_pipeline(
+        *open_trimmer(device(), options), set.puzzle,
+        [&](const std::stop_token&) -> std::optional<GraphTask> {
+          if (started == nonces.size()) return std::nullopt;
+          const auto nonce = nonces[started++];
+          return GraphTask{test_keys({}, nonce), nonce};
+        },
+        [&](const GraphResult& result) {
+          ++finished;
+          const auto known = set.proofs.find(static_cast<std::uint32_t>(result.task.nonce));
+          const auto expected = known == set.proofs.end() ? std::vector<Proof>{} : known->second;
+          EXPECT_TRUE(set.complete ? result.proofs == expected
+                                   : std::ranges::includes(result.proofs, expected))
+              << "C" << set.puzzle.edge_bits << ", nonce " << result.task.nonce;
+          EXPECT_EQ(result.dropped_edges, 0);
+          EXPECT_TRUE(result.search_complete);
+        });
+    EXPECT_EQ(finished, nonces.size());
+  }
+};
+INSTANTIATE_TEST_SUITE_P(On, KnownCycles,
+                         testing::Values("cpu", "opencl_cpu", "opencl_gpu", "cuda"),
+                         OnDevice::name_of);
+
+TEST_P(KnownCycles, AreAllFoundWithNoEdgeDropped) {
+  for (const auto& set : known_sets()) expect_found(set, options_for(set.puzzle.edge_bits));
+}
+
+class SmallMemory : public KnownCycles {};
+INSTANTIATE_TEST_SUITE_P(On, SmallMemory, testing::Values("cuda"), OnDevice::name_of);
+
+TEST_P(SmallMemory, FindsEveryKnownC31AndC32Cycle) {
+  for (const auto& set : known_sets()) {
+    if (set.puzzle.edge_bits < 31) continue;
+    for (const auto& [gib, shared_kib] : {std::pair{22U, 99U},
+                                          {14U, 99U},
+                                          {11U, 99U},
+                                          {7U, 99U},
+                                          {3U, 99U},
+                                          {7U, 64U},
+                                          {7U, 32U}}) {
+      auto options = options_for(set.puzzle.edge_bits);
+      options.memory_cap = gib * kGiB;
+      options.shared_memory_cap = shared_kib * kKiB;
+      expect_found(set, options);
+    }
+  }
+}
+
+class SelfTest : public OnDevice {};
+INSTANTIATE_TEST_SUITE_P(On, SelfTest, testing::Values("cpu", "cuda"), OnDevice::name_of);
+
+TEST_P(SelfTest, PassesAtEverySize) {
+  for (unsigned edge_bits = kMinEdgeBits; edge_bits <= (device().is_gpu ? kMaxEdgeBits : 23);
+       ++edge_bits) {
+    EXPECT_EQ(
+        error_of([&] { self_test(*open_trimmer(device(), options_for(edge_bits)), edge_bits); }),
+        "no error");
+  }
+}
+
+}  // namespace
+}  // namespace corella::test

@@ -1,0 +1,154 @@
+#include <future>
+#include <thread>
+
+#include "pow/keys.hpp"
+#include "solver/fidelity.hpp"
+#include "solver/governor.hpp"
+#include "solver/miner.hpp"
+#include "solver/self_test.hpp"
+#include "tests/fixtures.hpp"
+#include "trimmer/cpu_trimmer.hpp"
+
+namespace corella::test {
+namespace {
+
+// The reference trimmer, with a chance to spoil each graph.
+class Saboteur final : public Trimmer {
+ public:
+  using Spoil = std::function<void(Survivors&, const std::stop_token&)>;
+  explicit Saboteur(Spoil spoil) : spoil_{std::move(spoil)} {}
+
+  [[nodiscard]] unsigned concurrency() const override { return 1; }
+  [[nodiscard]] RoundRange rounds() const override { return real_->rounds(); }
+  [[nodiscard]] std::uint64_t memory_bytes() const override { return 0; }
+  [[nodiscard]] std::string description() const override { return {}; }
+  std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+                                std::stop_token abandon) override {
+    auto survivors = must(real_->trim(keys, rounds, {}));
+    spoil_(survivors, abandon);
+    return abandon.stop_requested() ? std::nullopt : std::optional{survivors};
+  }
+  RecoveredEdges recover(const Keys& keys, std::span<const std::uint32_t> u_nodes) override {
+    return real_->recover(keys, u_nodes);
+  }
+  std::vector<StageProfile> profile(const Keys& /*keys*/, unsigned /*rounds*/) override {
+    return {};
+  }
+
+ private:
+  std::unique_ptr<Trimmer> real_ = make_cpu_trimmer(12);
+  Spoil spoil_;
+};
+
+std::string self_test_with(const std::function<void(Survivors&)>& spoil) {
+  Saboteur trimmer{[&](Survivors& survivors, const auto&) { spoil(survivors); }};
+  return error_of([&] { self_test(trimmer, 12); });
+}
+
+TEST(SelfTestOfAFaultyDevice, Fails) {
+  EXPECT_THAT(self_test_with([](Survivors& left) { left.edges.clear(); }),
+              HasSubstr("self_test: "));
+  EXPECT_THAT(self_test_with([](Survivors& left) { left.dropped = 1; }), HasSubstr("1 dropped"));
+  EXPECT_THAT(self_test_with([](Survivors&) { throw Error{Fault::device, "launch failed"}; }),
+              HasSubstr("launch failed"));
+}
+
+TEST(Pipeline, NeverPassesOnAnInventedCycle) {
+  const auto shift = [](Survivors& left) {
+    for (Edge& edge : left.edges) edge.v ^= 2;
+  };
+  EXPECT_THAT(self_test_with(shift), HasSubstr("miscomputed"));
+}
+
+TEST(Governor, RaisesRoundsUnderLoadAndLowersThemWhenIdleWithinItsRange) {
+  RoundGovernor governor{{100, 200, 800}};
+  governor.searched(9ms, 100ms);
+  EXPECT_EQ(governor.rounds(), 200);
+  governor.held_up();
+  EXPECT_GT(governor.rounds(), 200);
+  for (int i = 0; i < 200; ++i) governor.searched(50ms, 100ms);
+  EXPECT_EQ(governor.rounds(), 800);
+  for (int i = 0; i < 200; ++i) governor.searched(1ms, 100ms);
+  EXPECT_EQ(governor.rounds(), 100);
+}
+
+TEST(Fidelity, HasTheExactPoissonInterval) {
+  const auto ten = fidelity_of(10, 420, 42);
+  EXPECT_DOUBLE_EQ(ten.estimate, 1);
+  EXPECT_NEAR(ten.low, 0.4795, 1e-4);
+  EXPECT_NEAR(ten.high, 1.8390, 1e-4);
+  EXPECT_NEAR(fidelity_of(0, 42, 42).high, 3.689, 1e-3);
+}
+
+TEST(WorkSource, WaitsForAJobAndStopsOnOneThirtyMinutesOld) {
+  WorkSource work;
+  const Time start{1h};
+  EXPECT_FALSE(work.has_work(start));
+  work.assign({1, {0}, 0, 10}, start);
+  EXPECT_TRUE(work.has_work(start + 30min - 1s));
+  EXPECT_FALSE(work.has_work(start + 30min));
+}
+
+TEST(WorkSource, TakesEachNonceOnceAndWraps) {
+  WorkSource work;
+  work.assign({7, {0}, UINT64_MAX, 2}, {});
+  EXPECT_EQ(work.take().nonce, UINT64_MAX);
+  EXPECT_EQ(work.take().keys, grin_keys(Bytes{0}, 0));
+  EXPECT_FALSE(work.has_work({}));
+}
+
+TEST(WorkSource, AbandonsGraphsOnANewTipAndOnlyThen) {
+  WorkSource work;
+  work.assign({1, {1}, 0, 9, true}, {});
+  const auto first = work.take();
+  work.assign({2, {2}, 0, 9, false}, {});
+  EXPECT_FALSE(first.abandon.stop_requested());
+  work.assign({3, {3}, 0, 9, true}, {});
+  EXPECT_TRUE(first.abandon.stop_requested());
+  EXPECT_FALSE(work.take().abandon.stop_requested());
+}
+
+TEST(Health, SuspectsAHangOnlyWhileAGraphIsInFlight) {
+  const Time start{};
+  Health health{42, 200ms, start};
+  EXPECT_FALSE(health.hung(start + 1h));
+  health.graph_started(start + 1h);
+  EXPECT_FALSE(health.hung(start + 1h + 29s));
+  EXPECT_TRUE(health.hung(start + 1h + 31s));
+}
+
+TEST(Health, RepeatsTheSelfTestNowAndThenAndAfterAnImprobableDrought) {
+  const Time start{};
+  Health health{42, 200ms, start};
+  EXPECT_FALSE(health.take_check(start + 9min));
+  EXPECT_TRUE(health.take_check(start + 10min));
+  for (int graph = 1; graph <= 14 * 42; ++graph) {
+    EXPECT_FALSE(health.take_check(start + 11min));
+    health.graph_started(start + 11min);
+    EXPECT_EQ(health.graph_ended(true, false, start + 11min), graph == 14 * 42);
+  }
+  EXPECT_TRUE(health.take_check(start + 11min));
+}
+
+TEST(Miner, GivesUpTheRunningGraphForANewTipAndReportsIt) {
+  std::promise<void> running;
+  std::promise<protocol::Switched> switched;
+  Saboteur endless{[&](Survivors&, const std::stop_token& abandon) {
+    if (!abandon.stop_possible()) return;  // the self-test
+    running.set_value();
+    while (!abandon.stop_requested()) std::this_thread::sleep_for(1ms);
+  }};
+  Miner miner{{12, 42}, [&](const auto& message) {
+                switched.set_value(std::get<protocol::Switched>(message));
+              }};
+  const std::jthread thread{[&](const std::stop_token& stop) { miner.run(endless, [] {}, stop); }};
+  miner.assign({1, {1}, 0, 1, true});
+  running.get_future().wait();
+  miner.assign({2, {2}, 0, 0, true});
+  EXPECT_EQ(switched.get_future().get().job, 2);
+  EXPECT_EQ(miner.progress().abandoned_graphs, 1);
+  EXPECT_EQ(miner.progress().state, "idle");
+}
+
+}  // namespace
+}  // namespace corella::test

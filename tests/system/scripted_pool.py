@@ -1,0 +1,181 @@
+"""Stratum servers on loopback, in each dialect, that misbehave on request."""
+
+import contextlib
+import hashlib
+import json
+import socket
+import struct
+import threading
+import time
+import zlib
+
+
+def pre_pow(height, branch=0, variant=0):
+    previous = hashlib.sha256(f"{height} {branch}".encode()).digest()
+    return (struct.pack(">HQQ", 5, height, variant) + previous).ljust(238, b"\0").hex()
+
+
+class GrinNode:
+    """Accepts every share on its tip, and records them all for the test to judge."""
+
+    needs_login = False
+
+    def __init__(self, host="127.0.0.1", tls=None):
+        self.tls = tls
+        self.up = True  # otherwise it hangs up on whoever connects
+        self.silent = False
+        self.syncing = False
+        self.bytewise = False
+        self.greeting = b""
+        self.refusal = None  # the error to give shares
+        self.lock = threading.RLock()
+        self.clients, self.logged_in, self.requests, self.shares = [], set(), [], []
+        self.connections = self.templates = 0
+        self.height, self.branch, self.jobs = 0, 0, []
+        self.new_tip()
+        self.listener = socket.create_server(
+            (host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        self.port = self.listener.getsockname()[1]
+        self.address = f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def close(self):
+        self.listener.shutdown(socket.SHUT_RDWR)
+        self.listener.close()
+        self.reset()
+
+    def reset(self):
+        with self.lock:
+            for client in self.clients:
+                with contextlib.suppress(OSError):
+                    client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                    client.shutdown(socket.SHUT_RD)
+
+    def new_tip(self, reorganise=False):
+        with self.lock:
+            self.height += not reorganise
+            self.branch += 1
+            self.jobs = []
+            self.new_template()
+
+    def new_template(self):
+        with self.lock:
+            self.templates += 1
+            header = pre_pow(self.height, self.branch, self.templates)
+            self.jobs.append({"difficulty": 1, "height": self.height,
+                              "job_id": self.job_id(header), "pre_pow": header})
+            self.repeat_job()
+
+    def repeat_job(self):
+        with self.lock:
+            for client in self.clients:
+                if client in self.logged_in or not self.needs_login:
+                    self.push(client)
+
+    def broadcast(self, data):
+        with self.lock:
+            for client in self.clients:
+                self.write(client, data)
+
+    def job_id(self, header):
+        return len(self.jobs)
+
+    def push(self, client):
+        self.send(client, {"id": "Stratum", "jsonrpc": "2.0", "method": "job",
+                           "params": self.jobs[-1]})
+
+    def dialect(self, reply):
+        return reply
+
+    def answer(self, client, method, params):
+        if method == "login":
+            self.logged_in.add(client)
+        elif self.needs_login and client not in self.logged_in:
+            return None, {"code": -32500, "message": "Login first"}
+        elif method == "getjobtemplate" and self.syncing:
+            return None, {"code": -32000, "message": "Node is syncing - Please wait"}
+        elif method == "getjobtemplate":
+            return self.jobs[-1], None
+        elif method == "submit":
+            job = next((job for job in self.jobs if job["job_id"] == params["job_id"]
+                        and job["height"] == params["height"]), None)
+            self.shares.append({**params, "pre_pow": job and job["pre_pow"]})
+            if not job:
+                return None, {"code": -32503, "message": "Solution submitted too late"}
+            if self.refusal:
+                return None, self.refusal
+        return "ok", None
+
+    def send(self, client, message):
+        self.write(client, json.dumps(message).encode() + (b"\r\n" if self.bytewise else b"\n"))
+
+    def write(self, client, data):
+        if self.silent:
+            return
+        with contextlib.suppress(OSError):
+            if not self.bytewise:
+                return client.sendall(data)
+            for byte in data:
+                client.sendall(bytes([byte]))
+                time.sleep(0.0002)
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                client, _ = self.listener.accept()
+                self.connections += 1
+                threading.Thread(target=self._serve, args=(client,), daemon=True).start()
+
+    def _serve(self, client):
+        with contextlib.suppress(OSError, ValueError):
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if self.tls:
+                client = self.tls.wrap_socket(client, server_side=True)
+            if self.up:
+                self._converse(client)
+        with self.lock:
+            self.clients = [other for other in self.clients if other is not client]
+            self.logged_in.discard(client)
+        client.close()
+
+    def _converse(self, client):
+        with self.lock:
+            self.write(client, self.greeting)
+            self.clients.append(client)
+        with client.makefile("rb") as lines:
+            for line in lines:
+                request = json.loads(line)
+                with self.lock:
+                    self.requests.append(request)
+                    result, error = self.answer(client, request["method"], request["params"])
+                    self.send(client, self.dialect({
+                        "id": request["id"], "jsonrpc": "2.0", "method": request["method"],
+                        "result": result, "error": error}))
+
+
+class MwcNode(GrinNode):
+    def job_id(self, header):
+        return self.templates
+
+
+class TwoMiners(GrinNode):
+    needs_login = True
+
+    def dialect(self, reply):
+        return {key: value for key, value in reply.items() if value is not None}
+
+
+class Btcpool(TwoMiners):
+    def job_id(self, header):
+        return zlib.crc32(header.encode()) | 1 << 31
+
+
+class GrinPool(GrinNode):
+    needs_login = True
+
+    def push(self, client):
+        super().push(client)
+        self.send(client, {"id": "0", "method": "getjobtemplate", "result": self.jobs[-1]})
+
+    def dialect(self, reply):
+        return reply if reply["error"] else {**reply, "id": "rig-7"}

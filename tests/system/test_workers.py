@@ -1,0 +1,132 @@
+"""Whatever a worker does, the others go on, and nothing outlives the master."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from harness import CORELLA, PATIENCE, ROOT, SystemTest, is_running, run, until
+
+# Lists the CPU, and then does as told in place of mining.
+FAKE_WORKER = """#!{python}
+import json, os, socket, sys
+host, port = sys.argv[sys.argv.index("--master") + 1].split(":")
+link = socket.create_connection((host, int(port))).makefile("rw")
+def send(**message):
+    print(json.dumps(message), file=link, flush=True)
+send(type="hello", version=1, token=os.environ["CORELLA_WORKER_TOKEN"])
+link.readline()
+if "--list-devices" in sys.argv:
+    send(type="devices", devices=[dict(id="cpu", name="fake", memory_bytes=1, gpu=-1)], absent=[])
+else:
+    {behaviour}
+link.read()
+"""
+
+
+def master_port_of(worker):
+    arguments = Path(f"/proc/{worker}/cmdline").read_text().split("\0")
+    return int(arguments[arguments.index("--master") + 1].split(":")[1])
+
+
+class WorkerFaults(SystemTest):
+    def test_a_killed_or_frozen_worker_is_restarted_alone(self):
+        pool, address = self.start_pool()
+        miner = self.mine("--pool", address, devices="cpu,cpu")
+        for restarts, (fault, reason) in enumerate(
+                ((signal.SIGKILL, "signal 9"), (signal.SIGSTOP, "hang")), start=1):
+            miner.earns(worker=1)
+            healthy, victim = (worker["process"] for worker in miner.workers())
+            os.kill(victim, fault)
+            until(lambda: miner.workers()[1]["restarts"] == restarts, "the restart")
+            miner.earns(worker=1)
+            workers = miner.workers()
+            self.assertEqual(workers[0]["process"], healthy)
+            self.assertIn(reason, workers[1]["last_error"])
+            self.assertFalse(is_running(victim))
+        self.summary_of(miner)
+        self.assertEqual(pool.all("share", duplicate=True) + pool.all("share", result="rejected"),
+                         [])
+
+    def test_a_worker_that_keeps_failing_is_set_aside_and_the_master_exits(self):
+        for behaviour, reason in (
+                ('send(type="error", kind="self_test", message="no cycle")', "self_test: no cycle"),
+                ('send(type="solution", job="one")', "protocol"),
+                ("sys.exit(3)", "cpu"),
+                ('send(type="ready", device="", name="", plan=""); '
+                 'job = next(m for m in map(json.loads, link) if m["type"] == "job"); '
+                 'send(type="solution", job=job["id"], nonce=1, proof=list(range(42)))',
+                 "bad proof")):
+            program = self.folder() / "worker"
+            program.write_text(FAKE_WORKER.format(python=sys.executable, behaviour=behaviour))
+            program.chmod(0o755)
+            pool, address = self.start_pool()
+            miner = self.mine("--pool", address, "--worker-program", program, timeout=1)
+            self.assertEqual(miner.finish(), 1)
+            self.assertIn(reason, miner.log.partition("no worker is left")[2])
+            self.assertEqual(miner.all("summary")[0]["workers"][0]["restarts"], 4)
+            self.assertEqual(pool.all("share"), [])
+
+    def test_too_little_memory_is_the_reason_given(self):
+        miner = self.mine("--demo", "--memory", "1KiB", timeout=0.5)
+        self.assertEqual(miner.finish(), 1)
+        self.assertIn("out_of_memory: cpu: C15 needs 8.0 KiB of memory, and 1.0 KiB", miner.log)
+
+
+class WorkerPort(SystemTest):
+    def test_it_admits_no_one_without_an_unused_token(self):
+        miner = self.mine("--demo")
+        miner.earns()
+        worker = miner.workers()[0]["process"]
+        environment = dict(entry.partition("=")[::2] for entry in
+                           Path(f"/proc/{worker}/environ").read_text().split("\0"))
+        token = environment["CORELLA_WORKER_TOKEN"]
+        self.assertNotIn(token, Path(f"/proc/{worker}/cmdline").read_text())
+        for line in ("nonsense", *(json.dumps({"type": "hello", "version": 1, "token": shown})
+                                   for shown in ("", "0" * len(token), token))):
+            with socket.create_connection(("127.0.0.1", master_port_of(worker))) as stranger:
+                stranger.sendall(line.encode() + b"\n")
+                with stranger.makefile() as reply:
+                    self.assertEqual(json.loads(reply.read())["type"], "error")
+        miner.earns()
+        self.assertEqual(miner.workers()[0]["process"], worker)
+
+    def test_the_example_master_gets_valid_proofs(self):
+        example = subprocess.run([sys.executable, ROOT / "examples" / "master.py", CORELLA,
+                                  "--device", "cpu", "--edge-bits", "14"],
+                                 capture_output=True, text=True, timeout=PATIENCE, check=True)
+        solutions = [json.loads(line) for line in example.stdout.splitlines()]
+        self.assertEqual(len(solutions), 3)
+        for solution in solutions:
+            self.assertEqual(run("verify", "--edge-bits", 14, "--pre-pow", "00", "--nonce",
+                                 solution["nonce"], "--proof", solution["proof"]).returncode, 0)
+
+    def test_a_worker_refuses_another_version_with_a_typed_error(self):
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            address = f"127.0.0.1:{listener.getsockname()[1]}"
+            with subprocess.Popen([CORELLA, "worker", "--device", "cpu", "--master", address],
+                                  stderr=subprocess.DEVNULL) as worker:
+                with listener.accept()[0] as connection, connection.makefile("rw") as link:
+                    self.assertEqual(json.loads(link.readline())["type"], "hello")
+                    print('{"type":"welcome","version":2,"edge_bits":15,"proof_size":42}',
+                          file=link, flush=True)
+                    self.assertEqual(json.loads(link.readline())["kind"], "protocol")
+        self.assertEqual(worker.returncode, 1)
+
+
+class Shutdown(SystemTest):
+    def test_no_worker_outlives_the_master_even_a_frozen_one(self):
+        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+            miner = self.mine("--demo", devices="cpu,cpu", timeout=PATIENCE)
+            miner.earns(worker=1)
+            workers = [worker["process"] for worker in miner.workers()]
+            os.kill(workers[0], signal.SIGSTOP)
+            asked = time.monotonic()
+            miner.popen.send_signal(ending)
+            self.assertEqual(miner.finish(), -ending if ending == signal.SIGKILL else 0)
+            until(lambda: not any(map(is_running, workers)), "the workers to end")
+            print(f"{ending.name}: all gone after {time.monotonic() - asked:.2f} s")
