@@ -66,8 +66,9 @@ class Stream : public Resource {
  public:
   virtual void launch(const Kernel& kernel, std::uint32_t groups,
                       std::initializer_list<Argument> arguments) = 0;
-  // Sets the first `bytes` to `word`, repeated.
-  virtual void fill(Buffer& buffer, std::uint64_t bytes, std::uint32_t word) = 0;
+  // Sets `bytes` from `offset` on to `word`, repeated.
+  virtual void fill(Buffer& buffer, std::uint64_t offset, std::uint64_t bytes,
+                    std::uint32_t word) = 0;
   // The host's side of a copy lies in PinnedMemory; the device's starts at the buffer's start.
   virtual void upload(std::span<const std::byte> from, Buffer& to) = 0;
   virtual void download(const Buffer& from, std::span<std::byte> to) = 0;

@@ -16,6 +16,7 @@ struct Grid {
 struct StepArguments {
   struct Grid in;
   struct Grid out;
+  u64 alive_offset;  // of the live-edge bitmap, in each part of the arena
   u32 first_line;
   u32 lines;
   u32 spread_bits;  // how the work is divided; each kernel says what it divides

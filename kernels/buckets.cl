@@ -26,10 +26,10 @@
 typedef struct Grid Grid;
 
 // Every trimming kernel takes the same parameters, so the host launches them all alike.
-#define STEP_PARAMETERS                                                                        \
-  GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, GLOBAL u32 *counts,  \
-      GLOBAL u32 *alive, GLOBAL uint2 *survivors, GLOBAL const volatile u32 *abandoned_ticket, \
-      const u32 ticket, const Keys keys, const struct StepArguments step
+#define STEP_PARAMETERS                                                                       \
+  GLOBAL u8 *part0, GLOBAL u8 *part1, GLOBAL u8 *part2, GLOBAL u8 *part3, GLOBAL u32 *counts, \
+      GLOBAL uint2 *survivors, GLOBAL const volatile u32 *abandoned_ticket, const u32 ticket, \
+      const Keys keys, const struct StepArguments step
 #define STEP_ARENA {part0, part1, part2, part3, counts}
 
 // Buckets are dealt out over ARENA_PARTS allocations, for drivers that limit the size of one.
@@ -79,13 +79,22 @@ DEVICE void count_dropped(const Arena arena, u32 edges) {
   if (edges > 0) global_add(arena.counts + kTallyDropped, edges);
 }
 
-DEVICE Bucket bucket_at(const Arena arena, const Grid grid, u32 line, u32 cross) {
-  const u32 number = line * grid.line_stride + cross * grid.cross_stride - grid.origin;
+// Blocks of equal size are dealt out over the parts, from `offset` on in each.
+DEVICE GLOBAL u32* block_at(const Arena arena, u64 offset, u32 number, u32 bytes) {
   const u32 part = number % ARENA_PARTS;
   GLOBAL u8* const base =
       part < 2 ? (part == 0 ? arena.part0 : arena.part1) : (part == 2 ? arena.part2 : arena.part3);
-  GLOBAL u32* const words =
-      (GLOBAL u32*)(base + grid.offset + (u64)(number / ARENA_PARTS) * (grid.capacity * 6));
+  return (GLOBAL u32*)(base + offset + (u64)(number / ARENA_PARTS) * bytes);
+}
+
+// One bit for each edge whose index is in `line`, set while the edge lives.
+DEVICE GLOBAL u32* alive_in(const Arena arena, u64 alive_offset, u32 line) {
+  return block_at(arena, alive_offset, line, (1u << OFFSET_BITS) / 8);
+}
+
+DEVICE Bucket bucket_at(const Arena arena, const Grid grid, u32 line, u32 cross) {
+  const u32 number = line * grid.line_stride + cross * grid.cross_stride - grid.origin;
+  GLOBAL u32* const words = block_at(arena, grid.offset, number, grid.capacity * 6);
   const Bucket bucket = {words, (GLOBAL u16*)(words + grid.capacity), grid.capacity};
   return bucket;
 }

@@ -1,6 +1,6 @@
 // seed: hashes edges to their near node, and keeps those in the step's lines if SLICED.
 // Work:  2^spread_bits groups share each range of edges (a far line).
-// In:    every edge or, with ALIVE_ONLY, the edges set in `alive`.
+// In:    every edge or, with ALIVE_ONLY, those in the live-edge bitmap.
 // Out:   cells of (near node, edge index).
 // Costs: one hash for each edge in, 6 B written for each edge kept. Bound by hashing.
 
@@ -17,15 +17,15 @@ typedef struct {
   u32 next;     // the following run's, loaded ahead of need
 } Walk;
 
-DEVICE u32 live_edges(GLOBAL const u32* alive, u32 first_edge, u32 run, u32 edges) {
-  return run < edges ? alive[(first_edge + run) / 32] : 0;
+DEVICE u32 live_edges(GLOBAL const u32* alive, u32 run, u32 edges) {
+  return run < edges ? alive[run / 32] : 0;
 }
 
 DEVICE bool take_edge(Walk* walk, GLOBAL const u32* alive, u32 first_edge, u32 edges, u32* edge) {
   if (walk->pending == 0) {
     walk->run += 32 * THREADS;
     walk->pending = walk->next;
-    walk->next = live_edges(alive, first_edge, walk->run + 32 * THREADS, edges);
+    walk->next = live_edges(alive, walk->run + 32 * THREADS, edges);
   }
   const bool found = walk->pending != 0;
   const u32 bit = highest_one(walk->pending | 1);
@@ -47,10 +47,12 @@ KERNEL void seed(STEP_PARAMETERS) {
                step.first_line + step.lines,
                0};
 
+  GLOBAL const u32* const alive =
+      alive_in(sink.arena, step.alive_offset, sink.line) + offset_of(first_edge) / 32;
   Walk walk = {32 * thread_index(), 0, 0};
   if (ALIVE_ONLY) {
-    walk.pending = live_edges(alive, first_edge, walk.run, edges);
-    walk.next = live_edges(alive, first_edge, walk.run + 32 * THREADS, edges);
+    walk.pending = live_edges(alive, walk.run, edges);
+    walk.next = live_edges(alive, walk.run + 32 * THREADS, edges);
   }
   u32 batch = 0, batches = edges / (4 * QUADS * THREADS);
   do {

@@ -1,17 +1,18 @@
-// strike: clears the bits of dead edges in `alive`.
+// strike: clears dead edges from the live-edge bitmap.
 // Work:  2^spread_bits groups share a cell. Groups run in order of far line, so that the 2 MiB of
-//        `alive` they touch at any time stay in even a small cache.
+//        the bitmap they touch at any time stay in even a small cache.
 // In:    cells of edge indices, from trim with EMIT_DEAD.
-// Costs: 4 B read and one cached atomic for each dead edge; `alive` read and written once.
+// Costs: 4 B read and one cached atomic for each dead edge; the bitmap read and written once.
 
 KERNEL void strike(STEP_PARAMETERS) {
   const Arena arena = STEP_ARENA;
   const u32 number = group_index() >> step.spread_bits;
-  const Source cell =
-      open_cell(arena, step.in, number / step.lines, step.first_line + number % step.lines);
+  const u32 line = number / step.lines;
+  GLOBAL u32* const alive = alive_in(arena, step.alive_offset, line);
+  const Source cell = open_cell(arena, step.in, line, step.first_line + number % step.lines);
   const u32 first = low_bits(group_index(), step.spread_bits) * THREADS + thread_index();
   for (u32 index = first; index < cell.size; index += THREADS << step.spread_bits) {
     const u32 edge = cell.bucket.words[slot_of(cell, index)];
-    global_and(alive + edge / 32, ~(1u << edge % 32));
+    global_and(alive + offset_of(edge) / 32, ~(1u << edge % 32));
   }
 }

@@ -1,15 +1,12 @@
 #include "trimmer/lane.hpp"
 
-#include <algorithm>
-
 namespace corella {
 
 Lane::Lane(gpu::Device& device, const Plan& plan, const StageKernels& kernels)
     : plan_{plan},
       kernels_{kernels},
       counts_{device.allocate("bucket counts", plan.counts_bytes())},
-      alive_{
-          device.allocate("the live-edge bitmap", std::max<std::uint64_t>(plan.alive_bytes(), 4))},
+
       survivors_{device.allocate("surviving edges", plan.survivor_bytes())},
       stream_{device.open_stream(gpu::Priority::normal)} {
   for (unsigned part = 0; part < plan.arena_parts; ++part) {
@@ -18,8 +15,12 @@ Lane::Lane(gpu::Device& device, const Plan& plan, const StageKernels& kernels)
 }
 
 void Lane::begin_graph() {
-  stream_->fill(*counts_, plan_.counts_bytes(), 0);
-  if (plan_.lean_rounds > 0) stream_->fill(*alive_, plan_.alive_bytes(), ~0U);
+  stream_->fill(*counts_, 0, plan_.counts_bytes(), 0);
+  if (plan_.lean_rounds == 0) return;
+  for (const auto& part : arena_) {
+    stream_->fill(*part, plan_.alive_offset() / arena_.size(), plan_.alive_bytes() / arena_.size(),
+                  ~0U);
+  }
 }
 
 void Lane::launch(const Step& step, const Keys& keys, const Ticket& ticket) {
@@ -27,9 +28,9 @@ void Lane::launch(const Step& step, const Keys& keys, const Ticket& ticket) {
   // In the order of STEP_PARAMETERS in kernels/buckets.cl.
   stream_->launch(
       *kernels_.at(static_cast<std::size_t>(step.stage)), step.groups,
-      {part(0), part(1), part(2), part(3), counts_->as_argument(), alive_->as_argument(),
-       survivors_->as_argument(), ticket.abandoned.as_argument(), gpu::by_value(ticket.number),
-       gpu::by_value(keys), gpu::by_value(step.arguments)});
+      {part(0), part(1), part(2), part(3), counts_->as_argument(), survivors_->as_argument(),
+       ticket.abandoned.as_argument(), gpu::by_value(ticket.number), gpu::by_value(keys),
+       gpu::by_value(step.arguments)});
 }
 
 }  // namespace corella

@@ -34,7 +34,6 @@ class Lane {
   const StageKernels& kernels_;
   std::vector<std::unique_ptr<gpu::Buffer>> arena_;
   std::unique_ptr<gpu::Buffer> counts_;
-  std::unique_ptr<gpu::Buffer> alive_;
   std::unique_ptr<gpu::Buffer> survivors_;
   std::unique_ptr<gpu::Stream> stream_;  // last, so that it finishes before the buffers go
 };

@@ -14,11 +14,23 @@ Stage Plan::seed_of(unsigned round) const {
   return exact_rounds[0].slices.size() > 1 ? Stage::seed_slice : Stage::seed;
 }
 
+Stage Plan::trim_of(unsigned round) const {
+  if (round <= lean_rounds) return Stage::trim_lean;
+  return round == lean_rounds + 1 ? Stage::trim_hash : Stage::trim;
+}
+
 bool Plan::uses(Stage stage) const {
   if (stage == Stage::seed || stage == Stage::seed_slice) return stage == seed_of(1);
   const bool lean =
       stage == Stage::seed_alive || stage == Stage::trim_lean || stage == Stage::strike;
   return !lean || lean_rounds > 0;
+}
+
+Room Plan::tail_room(unsigned after_rounds) const {
+  // Cells only shrink, so the first room would last; but a smaller grid stays in the cache.
+  const unsigned effective = after_rounds / 2;
+  if (effective <= exact_rounds.size()) return tail;
+  return std::min(tail, Room::of(room_for(geometry.edge_bits, effective, geometry.cells(), 1)));
 }
 
 std::uint32_t Plan::survivor_room(unsigned after_rounds) const {
@@ -45,8 +57,7 @@ std::uint64_t Plan::alive_bytes() const {
 
 std::uint64_t Plan::memory_bytes() const {
   constexpr std::uint64_t kFlagBytes = 16;
-  const std::uint64_t lane =
-      store_bytes + scratch_bytes + counts_bytes() + alive_bytes() + survivor_bytes() + kFlagBytes;
+  const std::uint64_t lane = arena_bytes() + counts_bytes() + survivor_bytes() + kFlagBytes;
   return (lanes * lane) + (std::uint64_t{4} * (kRecoveryNodes + kRecoveryEdges + 1));
 }
 

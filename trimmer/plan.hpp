@@ -15,6 +15,10 @@ namespace corella {
 struct Room {
   std::uint32_t entries = 0;
 
+  // In steps that keep both halves of a bucket aligned to sectors, with a quad's slack for its
+  // ends.
+  [[nodiscard]] static Room of(std::uint32_t edges) { return {(edges + 4 + 15) / 16 * 16}; }
+
   [[nodiscard]] std::uint64_t bytes(std::uint64_t buckets) const { return 6 * buckets * entries; }
   auto operator<=>(const Room&) const = default;
 };
@@ -25,6 +29,7 @@ struct RoundPlan {
   Room fine;
   std::vector<std::uint32_t> slices;  // lines seeded at a time
   std::uint32_t lines_at_once = 0;    // lines split and trimmed at a time
+  std::uint64_t scratch_offset = 0;
   unsigned seed_spread = 0;
   unsigned split_spread = 0;
   unsigned trim_spread = 0;
@@ -53,14 +58,18 @@ struct Plan {
     return shapes.at(static_cast<std::size_t>(stage));
   }
   [[nodiscard]] Stage seed_of(unsigned round) const;
+  [[nodiscard]] Stage trim_of(unsigned round) const;
   [[nodiscard]] bool uses(Stage stage) const;
+  [[nodiscard]] Room tail_room(unsigned after_rounds) const;
   [[nodiscard]] std::uint32_t survivor_room(unsigned after_rounds) const;
   // Three tables of counts for each exact round, and two for the tail.
   [[nodiscard]] std::uint32_t table_start(std::size_t table) const;
 
-  [[nodiscard]] std::uint64_t part_bytes() const {
-    return (store_bytes + scratch_bytes) / arena_parts;
-  }
+  // The arena is   store | scratch | live-edge bitmap,   and later   whole edges | scratch.
+  [[nodiscard]] std::uint64_t alive_offset() const { return store_bytes + scratch_bytes; }
+  [[nodiscard]] std::uint64_t arena_bytes() const { return alive_offset() + alive_bytes(); }
+  [[nodiscard]] std::uint64_t part_bytes() const { return arena_bytes() / arena_parts; }
+  [[nodiscard]] std::uint64_t whole_bytes() const { return whole.bytes(geometry.cells()); }
   [[nodiscard]] std::uint64_t counts_bytes() const;
   [[nodiscard]] std::uint64_t alive_bytes() const;
   [[nodiscard]] std::uint64_t survivor_bytes() const {

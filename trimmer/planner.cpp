@@ -33,55 +33,52 @@ unsigned floor_log2(double value) {
   return value < 2 ? 0 : static_cast<unsigned>(std::ilogb(value));
 }
 
-// In steps that keep both halves of a bucket aligned to sectors, with a quad's slack for its ends.
-Room room_of(std::uint32_t entries) {
-  return {static_cast<std::uint32_t>(round_up(entries + 4, 16))};
-}
-
 // Lays out the rounds for one choice of lean rounds and scratch size.
 class Draft {
  public:
   Draft(Plan shaped, const DeviceLimits& limits, const Tuning& tuning, std::uint32_t scratch_lines)
       : plan_{std::move(shaped)}, geometry_{plan_.geometry}, limits_{limits}, tuning_{tuning} {
-    plan_.scratch_bytes =
-        round_up(fine_room(1).bytes(std::uint64_t{scratch_lines} * geometry_.fines()), kAlignment);
-    for (unsigned round = 1; !tail_can_start(round); ++round) add_round(round);
-    // Cells only shrink once they hold whole edges, so the room that the tail starts with lasts.
-    plan_.tail = cell_room(static_cast<unsigned>(plan_.exact_rounds.size()) + 1);
-    plan_.scratch_bytes =
-        std::max(plan_.scratch_bytes, round_up(plan_.tail.bytes(geometry_.cells()), kAlignment));
+    const double filter_bits = 32.0 * plan_.shape(Stage::tail).filter_words * geometry_.lines();
+    for (unsigned round = 1; round <= plan_.lean_rounds + 2 ||
+                             filter_bits < tuning.tail_bits_per_edge * edges_entering(round);
+         ++round) {
+      const bool seeds = round <= plan_.lean_rounds + 1;
+      plan_.exact_rounds.push_back(
+          {.seeded = seeds ? cell_room(round) : Room{}, .fine = fine_room(round)});
+      const std::uint64_t lines = round == 1 ? scratch_lines : 1;
+      plan_.scratch_bytes =
+          std::max(plan_.scratch_bytes,
+                   round_up(fine_room(round).bytes(lines * geometry_.fines()), kAlignment));
+    }
+    // What a line's trim writes must not reach the seeded lines after it.
+    plan_.whole = std::min(cell_room(plan_.lean_rounds + 1), cell_room(plan_.lean_rounds + 2));
+    plan_.tail =
+        std::min(plan_.whole, cell_room(static_cast<unsigned>(plan_.exact_rounds.size()) + 1));
+    plan_.store_bytes = least_store_bytes();
   }
 
-  [[nodiscard]] std::uint64_t least_memory_bytes() const {
-    return plan_.memory_bytes() + (plan_.lanes * least_store_bytes());
-  }
+  [[nodiscard]] std::uint64_t least_memory_bytes() const { return plan_.memory_bytes(); }
 
-  // Gives the store whatever memory is left, and slices the seeding rounds to fit it.
+  // Gives the store whatever memory is left, and cuts the rounds to fit.
   [[nodiscard]] std::optional<Plan> fit() const {
-    if (least_memory_bytes() > limits_.memory_bytes) return std::nullopt;
-    const std::uint64_t most_arena = kMostArenaParts * limits_.max_allocation_bytes;
-    const std::uint64_t spare =
-        std::min((limits_.memory_bytes - plan_.memory_bytes()) / plan_.lanes,
-                 most_arena - std::min(most_arena, plan_.scratch_bytes));
-    Plan plan = plan_;
-    const auto ample = round_up(plan.exact_rounds[0].seeded.bytes(geometry_.cells()), kAlignment);
-    plan.store_bytes =
-        std::min(spare / kAlignment * kAlignment, std::max(ample, least_store_bytes()));
-    const auto largest_other =
-        std::max({plan.alive_bytes(), plan.counts_bytes(), plan.survivor_bytes()});
-    if (plan.store_bytes < least_store_bytes() || largest_other > limits_.max_allocation_bytes)
+    const std::uint64_t largest = limits_.max_allocation_bytes;
+    if (plan_.memory_bytes() > limits_.memory_bytes ||
+        plan_.arena_bytes() > kMostArenaParts * largest ||
+        std::max(plan_.counts_bytes(), plan_.survivor_bytes()) > largest) {
       return std::nullopt;
-    while (plan.part_bytes() > limits_.max_allocation_bytes) plan.arena_parts *= 2;
+    }
+    Plan plan = plan_;
+    const std::uint64_t spare = std::min((limits_.memory_bytes - plan.memory_bytes()) / plan.lanes,
+                                         (kMostArenaParts * largest) - plan.arena_bytes());
+    const auto unsliced =
+        round_up(plan.exact_rounds[0].seeded.bytes(geometry_.cells()), kAlignment);
+    plan.store_bytes = std::min(plan.store_bytes + (spare / kAlignment * kAlignment),
+                                std::max(plan.store_bytes, unsliced));
+    while (plan.part_bytes() > largest) plan.arena_parts *= 2;
 
-    for (unsigned index = 0; index <= plan.lean_rounds; ++index) {
-      auto& round = plan.exact_rounds[index];
-      const auto kept_bytes = index == plan.lean_rounds ? plan_.whole.bytes(geometry_.lines()) : 0;
-      for (std::uint32_t done = 0; done < geometry_.lines(); done += round.slices.back()) {
-        const auto lines =
-            (plan.store_bytes - (done * kept_bytes)) / round.seeded.bytes(geometry_.lines());
-        round.slices.push_back(
-            static_cast<std::uint32_t>(std::min<std::uint64_t>(lines, geometry_.lines() - done)));
-      }
+    for (unsigned number = 1; number <= plan.exact_rounds.size(); ++number) {
+      if (number <= plan.lean_rounds + 1) cut_seeding(plan, number);
+      cut_trimming(plan, number);
     }
     return plan;
   }
@@ -91,75 +88,67 @@ class Draft {
     return expected_edges(geometry_.edge_bits, round - 1);
   }
   [[nodiscard]] Room cell_room(unsigned round) const {
-    return room_of(room_for(geometry_.edge_bits, round - 1, geometry_.cells(), 1));
+    return Room::of(room_for(geometry_.edge_bits, round - 1, geometry_.cells(), 1));
   }
   [[nodiscard]] Room fine_room(unsigned round) const {
-    return room_of(room_for(geometry_.edge_bits, round - 1,
-                            std::uint64_t{geometry_.lines()} * geometry_.fines(),
-                            round > 2 ? kNodeClustering : 1));
+    const std::uint64_t buckets = std::uint64_t{geometry_.lines()} * geometry_.fines();
+    return Room::of(
+        room_for(geometry_.edge_bits, round - 1, buckets, round > 2 ? kNodeClustering : 1));
+  }
+  [[nodiscard]] double groups_to_fill_device() const {
+    return 1.0 * tuning_.groups_per_multiprocessor * limits_.multiprocessors;
   }
 
-  [[nodiscard]] bool tail_can_start(unsigned round) const {
-    if (round <= plan_.lean_rounds + 2) return false;
-    const double filter_bits = 32.0 * plan_.shape(Stage::tail).filter_words * geometry_.lines();
-    const bool fits = cell_room(round).bytes(geometry_.cells()) <= plan_.scratch_bytes;
-    const bool shrinking = cell_room(round + 1) < cell_room(round);
-    return filter_bits >= tuning_.tail_bits_per_edge * edges_entering(round) &&
-           (fits || !shrinking);
-  }
-
-  // Groups of the tuned size, or smaller ones where a launch would not fill the device.
-  [[nodiscard]] unsigned spread_for(unsigned round, std::uint32_t lines, const Shape& shape) const {
-    const double line_edges = edges_entering(round) / geometry_.lines();
-    const double filling =
-        1.0 * tuning_.groups_per_multiprocessor * limits_.multiprocessors / lines;
-    const double groups = std::max(line_edges / (1024.0 * tuning_.group_kilo_edges), filling);
-    return floor_log2(std::min(1.5 * groups, line_edges / (2 * shape.batch())));
-  }
-
-  void add_round(unsigned number) {
-    const bool lean = number <= plan_.lean_rounds;
-    const bool seeds = number <= plan_.lean_rounds + 1;
-    const Shape& split = plan_.shape(Stage::split);
-    const Shape& trim =
-        plan_.shape(lean ? Stage::trim_lean : (seeds ? Stage::trim_hash : Stage::trim));
-
-    RoundPlan round{.fine = fine_room(number)};
-    const std::uint64_t line_bytes = round.fine.bytes(geometry_.fines());
-    plan_.scratch_bytes = std::max(plan_.scratch_bytes, round_up(line_bytes, kAlignment));
-    // In equal launches, as few as the scratch area allows.
-    const auto launches = divide_up(geometry_.lines(), plan_.scratch_bytes / line_bytes);
-    round.lines_at_once = static_cast<std::uint32_t>(divide_up(geometry_.lines(), launches));
-    round.split_spread =
-        std::min(spread_for(number, round.lines_at_once, split), geometry_.line_bits);
-    round.trim_spread =
-        std::min(spread_for(number, round.lines_at_once, trim), geometry_.fine_bits);
-
-    if (seeds) {
-      const Shape& seed = plan_.shape(Stage::seed);  // all its variants have one shape
-      const double groups =
-          std::max(edges_entering(number) / (1024.0 * tuning_.seed_group_kilo_edges),
-                   1.0 * tuning_.groups_per_multiprocessor * limits_.multiprocessors);
-      const double line_batches =
-          std::ldexp(1.0 / (32 * seed.threads), static_cast<int>(geometry_.offset_bits()));
-      round.seed_spread = floor_log2(std::min(groups / geometry_.lines(), line_batches));
-      round.seeded = cell_room(number);
-    }
-    if (seeds && !lean) {
-      // What a line's trim writes must not reach the seeded lines after it.
-      plan_.whole = std::min(round.seeded, cell_room(number + 1));
-    }
-    plan_.exact_rounds.push_back(std::move(round));
-  }
-
-  // Every whole edge with a seeded line in place of the last, and any one seeded line.
   [[nodiscard]] std::uint64_t least_store_bytes() const {
-    const auto& round = plan_.exact_rounds[plan_.lean_rounds];
+    // Every whole edge, with a seeded line in place of the last.
     std::uint64_t least = plan_.whole.bytes(geometry_.cells() - geometry_.lines()) +
-                          round.seeded.bytes(geometry_.lines());
-    for (const auto& any : plan_.exact_rounds)
-      least = std::max(least, any.seeded.bytes(geometry_.lines()));
-    return round_up(std::max(least, plan_.tail.bytes(geometry_.cells())), kAlignment);
+                          plan_.exact_rounds[plan_.lean_rounds].seeded.bytes(geometry_.lines());
+    for (const auto& round : plan_.exact_rounds)
+      least = std::max(least, round.seeded.bytes(geometry_.lines()));
+    // The tail's second grid lies behind the whole edges.
+    const std::uint64_t both = plan_.whole_bytes() + plan_.tail.bytes(geometry_.cells());
+    least = std::max(least, both - std::min(both, plan_.scratch_bytes + plan_.alive_bytes()));
+    return round_up(least, kAlignment);
+  }
+
+  void cut_seeding(Plan& plan, unsigned number) const {
+    RoundPlan& round = plan.exact_rounds[number - 1];
+    const std::uint32_t lines = geometry_.lines();
+    const std::uint64_t kept_bytes = number > plan.lean_rounds ? plan.whole.bytes(lines) : 0;
+    for (std::uint32_t done = 0; done < lines; done += round.slices.back()) {
+      const auto fitting = (plan.store_bytes - (done * kept_bytes)) / round.seeded.bytes(lines);
+      round.slices.push_back(
+          static_cast<std::uint32_t>(std::min<std::uint64_t>(fitting, lines - done)));
+    }
+    const double groups = std::max(
+        edges_entering(number) / (1024.0 * tuning_.seed_group_kilo_edges), groups_to_fill_device());
+    // Each thread needs a whole word of the live-edge bitmap.
+    const double most_groups = std::ldexp(1.0 / (32 * plan.shape(Stage::seed).threads),
+                                          static_cast<int>(geometry_.edge_bits));
+    round.seed_spread = floor_log2(std::min(groups, most_groups) / lines);
+  }
+
+  void cut_trimming(Plan& plan, unsigned number) const {
+    RoundPlan& round = plan.exact_rounds[number - 1];
+    const bool seeds = number <= plan.lean_rounds + 1;
+    round.scratch_offset = seeds ? plan.store_bytes : plan.whole_bytes();
+    const std::uint64_t scratch_bytes =
+        seeds ? plan.scratch_bytes : plan.arena_bytes() - round.scratch_offset;
+    // In equal launches, as few as the scratch area allows.
+    const auto launches =
+        divide_up(geometry_.lines(), scratch_bytes / round.fine.bytes(geometry_.fines()));
+    round.lines_at_once = static_cast<std::uint32_t>(divide_up(geometry_.lines(), launches));
+
+    // Groups of the tuned size, or smaller ones where a launch would not fill the device.
+    const double line_edges = edges_entering(number) / geometry_.lines();
+    const double groups = std::max(line_edges / (1024.0 * tuning_.group_kilo_edges),
+                                   groups_to_fill_device() / round.lines_at_once);
+    const auto spread_of = [&](Stage stage, unsigned most) {
+      return std::min(
+          most, floor_log2(std::min(1.5 * groups, line_edges / (2 * plan.shape(stage).batch()))));
+    };
+    round.split_spread = spread_of(Stage::split, geometry_.line_bits);
+    round.trim_spread = spread_of(plan.trim_of(number), geometry_.fine_bits);
   }
 
   Plan plan_;

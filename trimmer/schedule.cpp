@@ -27,7 +27,7 @@ class Scheduler {
         seeding_round();
       } else if (round_ <= plan_.exact_rounds.size()) {
         const Grid out = rewritten(cells_);
-        split_and_trim(Stage::trim, cells_, out, 0, lines_);
+        split_and_trim(cells_, out, 0, lines_);
         cells_ = transposed(out);
       } else {
         tail_round();
@@ -71,6 +71,7 @@ class Scheduler {
 
   void add(Stage stage, std::uint32_t groups, kernels::StepArguments arguments) {
     arguments.round = round_;
+    arguments.alive_offset = plan_.alive_offset() / plan_.arena_parts;
     steps_.push_back({stage, groups, arguments});
   }
 
@@ -88,7 +89,7 @@ class Scheduler {
            .lines = lines,
            .spread_bits = round.seed_spread});
       if (lean) {
-        split_and_trim(Stage::trim_lean, seeded, rewritten(seeded), first, lines);
+        split_and_trim(seeded, rewritten(seeded), first, lines);
         const unsigned spread = std::max(cell_size_bits(), 13U) - 13;
         add(Stage::strike, (lines_ * lines) << spread,
             {.in = transposed(rewritten(seeded)),
@@ -96,28 +97,28 @@ class Scheduler {
              .lines = lines,
              .spread_bits = spread});
       } else {
-        split_and_trim(Stage::trim_hash, seeded, whole_edges, first, lines);
+        split_and_trim(seeded, whole_edges, first, lines);
       }
       first += lines;
     }
     cells_ = transposed(whole_edges);
   }
 
-  void split_and_trim(Stage trim, const Grid& in, const Grid& out, std::uint32_t first_line,
+  void split_and_trim(const Grid& in, const Grid& out, std::uint32_t first_line,
                       std::uint32_t line_count) {
     const auto& round = this_round();
     const std::uint32_t end = first_line + line_count;
     for (std::uint32_t first = first_line; first < end; first += round.lines_at_once) {
       const std::uint32_t lines = std::min(round.lines_at_once, end - first);
       const Grid fine =
-          grid(plan_.store_bytes, first, plan_.geometry.fines(), table(kFine), round.fine);
+          grid(round.scratch_offset, first, plan_.geometry.fines(), table(kFine), round.fine);
       add(Stage::split, lines << round.split_spread,
           {.in = in,
            .out = fine,
            .first_line = first,
            .lines = lines,
            .spread_bits = round.split_spread});
-      add(trim, lines << round.trim_spread,
+      add(plan_.trim_of(round_), lines << round.trim_spread,
           {.in = fine,
            .out = out,
            .first_line = first,
@@ -128,8 +129,8 @@ class Scheduler {
 
   void tail_round() {
     const std::size_t turn = (round_ - plan_.exact_rounds.size()) % 2;
-    const Grid out = grid(turn * plan_.store_bytes, 0, lines_,
-                          (3 * plan_.exact_rounds.size()) + turn, plan_.tail);
+    const Grid out = grid(turn * plan_.whole_bytes(), 0, lines_,
+                          (3 * plan_.exact_rounds.size()) + turn, plan_.tail_room(round_));
     // A team loads four entries a thread at a time; there are never more teams than cells.
     const auto thread_bits =
         static_cast<unsigned>(std::countr_zero(plan_.shape(Stage::tail).threads));

@@ -179,8 +179,9 @@ class CudaStream final : public Stream {
       pointers.push_back(const_cast<std::byte*>(argument.data()));
     dynamic_cast<const CudaKernel&>(kernel).launch(stream_.get(), groups, pointers.data());
   }
-  void fill(Buffer& buffer, std::uint64_t bytes, std::uint32_t word) override {
-    context_.call(driver().cuMemsetD32Async, CudaBuffer::address_of(buffer), word,
+  void fill(Buffer& buffer, std::uint64_t offset, std::uint64_t bytes,
+            std::uint32_t word) override {
+    context_.call(driver().cuMemsetD32Async, CudaBuffer::address_of(buffer) + offset, word,
                   bytes / sizeof word, stream_.get());
   }
   void upload(std::span<const std::byte> from, Buffer& to) override {

@@ -180,9 +180,10 @@ class ClStream final : public Stream {
               std::initializer_list<Argument> arguments) override {
     dynamic_cast<const ClKernel&>(kernel).launch(queue_.get(), groups, arguments);
   }
-  void fill(Buffer& buffer, std::uint64_t bytes, std::uint32_t word) override {
+  void fill(Buffer& buffer, std::uint64_t offset, std::uint64_t bytes,
+            std::uint32_t word) override {
     check(context_.label, loader().clEnqueueFillBuffer, queue_.get(), ClBuffer::handle_of(buffer),
-          &word, sizeof word, 0U, bytes, 0U, nullptr, nullptr);
+          &word, sizeof word, offset, bytes, 0U, nullptr, nullptr);
   }
   void upload(std::span<const std::byte> from, Buffer& to) override {
     check(context_.label, loader().clEnqueueWriteBuffer, queue_.get(), ClBuffer::handle_of(to),

@@ -30,7 +30,7 @@ Extent extent_of(const kernels::Grid& grid, std::uint32_t first_line, std::uint3
 }
 
 void expect_within_arena_and_apart(const Step& step, const Plan& plan) {
-  const auto& [in, out, first, lines, spread, round] = step.arguments;
+  const auto& [in, out, alive_offset, first, lines, spread, round] = step.arguments;
   const std::uint32_t all = plan.geometry.lines();
   const std::uint32_t fines = plan.geometry.fines();
   EXPECT_GT(step.groups, 0);
@@ -41,7 +41,8 @@ void expect_within_arena_and_apart(const Step& step, const Plan& plan) {
         extent_of(in, first, lines, 0, kernel_of(step.stage) == "trim" ? fines : all, plan);
     const auto written =
         extent_of(out, first, lines, 0, step.stage == Stage::split ? fines : all, plan);
-    EXPECT_LE(std::max(read.end, written.end), plan.part_bytes());
+    EXPECT_LE(std::max(read.end, written.end),
+              round <= plan.lean_rounds + 1 ? alive_offset : plan.part_bytes());
     EXPECT_TRUE(read.end <= written.begin || written.end <= read.begin) << "round " << round;
     EXPECT_LT(out.capacity, 1U << 20);
     EXPECT_EQ(out.offset % 32, 0);
@@ -76,8 +77,7 @@ TEST(Planner, EveryPlanRespectsItsCapsAndItsArena) {
     }
     ++planned;
     EXPECT_LE(plan.memory_bytes(), limits.memory_bytes);
-    EXPECT_LE(std::max({plan.part_bytes(), plan.alive_bytes(), plan.counts_bytes(),
-                        plan.survivor_bytes()}),
+    EXPECT_LE(std::max({plan.part_bytes(), plan.counts_bytes(), plan.survivor_bytes()}),
               limits.max_allocation_bytes);
     for (const Shape& shape : plan.shapes) {
       EXPECT_LE(shape.shared_bytes, limits.group.shared_bytes);
