@@ -8,10 +8,8 @@
 namespace corella::cli {
 
 void Flags::value(const std::string& names, const std::string& placeholder, const std::string& help,
-                  Setter set) {
-  app_->add_option_function<std::string>(names, std::move(set), help)
-      ->type_name(placeholder)
-      ->group(section_);
+                  const Setter& set) {
+  app_->add_option_function<std::string>(names, set, help)->type_name(placeholder)->group(section_);
 }
 
 void Flags::repeated(const std::string& names, const std::string& placeholder,
@@ -65,9 +63,10 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
     app.exit(request);
     return nullptr;
   } catch (const CLI::ExtrasError&) {
-    // Only the first: what follows a mistyped flag may be a password.
-    const auto first = app.remaining(true).at(0);
-    throw Error{Fault::usage, "\"{}\" is not expected here. See `corella {}--help`.",
+    // Only a flag's name: a stray word may be a password.
+    auto first = app.remaining(true).at(0);
+    if (chosen != nullptr && !first.starts_with('-')) first = "a word without a flag";
+    throw Error{Fault::usage, "{} is not expected here. See `corella {}--help`.",
                 first.substr(0, first.find('=')),
                 chosen != nullptr ? formatted("{} ", chosen->help().name) : ""};
   } catch (const CLI::ParseError& error) {

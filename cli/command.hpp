@@ -20,7 +20,7 @@ class Flags {
 
   // `names` is like "--device,--devices".
   void value(const std::string& names, const std::string& placeholder, const std::string& help,
-             Setter set);
+             const Setter& set);
   // With `implied`, the flag may stand without a value.
   void repeated(const std::string& names, const std::string& placeholder, const std::string& help,
                 Setter add, const std::string& implied = {});

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
 #include <random>
 
 #include "cli/mining_report.hpp"
@@ -67,7 +66,8 @@ class Mine final : public Command {
       print_settings(settings_, json_);
       return 0;
     }
-    // A closed log must not end the mining.
+    // A closed or stalled log must not stop the mining.
+    log::never_block();
     std::signal(SIGPIPE, SIG_IGN);
     EventLoop loop;
     std::optional<testpool::Server> demo_pool;
@@ -77,11 +77,10 @@ class Mine final : public Command {
       settings_.pools = {{.address = demo_pool->address(), .user = "demo"}};
     }
     Master master{loop, settings_, [this](const Finding& finding) {
-                    if (json_) report([&] { print_share_json(finding); });
+                    if (json_) print_share_json(finding);
                   }};
     loop.on_interrupt([&] { master.stop(); });
-    loop.every(status_period_,
-               [&] { report([&] { print_status(master.status(), false, json_); }); });
+    loop.every(status_period_, [&] { print_status(master.status(), false, json_); });
     if (duration_) loop.every(*duration_, [&] { master.stop(); });
 
     int status = 0;
@@ -89,24 +88,16 @@ class Mine final : public Command {
       loop.run();
     } catch (const Error& error) {
       master.abort();
-      status = complain(error);
+      for (const auto& line : split(error.what(), "\n")) log::error("{}", line);
+      status = exit_status_of(error);
     }
-    if (!master.status().workers.empty())
-      report([&] { print_status(master.status(), true, json_); });
-    // Unwinding would wait for any name lookup that is still hanging.
+    if (!master.status().workers.empty()) print_status(master.status(), true, json_);
+    log::drain(std::chrono::milliseconds{500});
+    // A name lookup or a write may still be hanging.
     std::_Exit(status);
   }
 
  private:
-  // Nor must a full disk.
-  static void report(const std::function<void()>& print) {
-    try {
-      print();
-    } catch (const Error& error) {
-      log::debug("{}", error.what());
-    }
-  }
-
   void declare_pools(Flags& flags) {
     const auto into = [](std::vector<std::string>& values) {
       return [&values](const std::string& text) { values.push_back(text); };
@@ -141,12 +132,12 @@ class Mine final : public Command {
     if (chosen_bits != 0) settings_.edge_bits = chosen_bits;
     settings_.cpu_fallback = demo_;
     settings_.fit_graph_to_devices = demo_ && chosen_bits == 0;
-    if (worker_program_.empty()) worker_program_ = std::filesystem::read_symlink("/proc/self/exe");
+
     if (access(worker_program_.c_str(), X_OK) != 0) {
       throw Error{Fault::usage, "--worker-program: {} cannot be run. Give a program's path.",
                   worker_program_};
     }
-    settings_.worker_command = {worker_program_, "worker"};
+    settings_.worker_command = {worker_program_, "corella", "worker"};
     std::ranges::copy(plan_.arguments(), std::back_inserter(settings_.worker_command));
   }
 
@@ -155,7 +146,8 @@ class Mine final : public Command {
   PlanOptions plan_;
   unsigned edge_bits_ = 0;  // these two are 0 unless given
   unsigned algorithm_bits_ = 0;
-  std::string worker_program_;
+  // This very program, even once its file has been replaced or removed.
+  std::string worker_program_ = "/proc/self/exe";
   std::optional<Duration> duration_;
   Duration status_period_ = std::chrono::seconds{30};
   bool demo_ = false;

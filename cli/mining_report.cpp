@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output.hpp"
+#include "support/log.hpp"
 
 namespace corella::cli {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 void print_json(const Json& value) {
-  print_line(value.dump(-1, ' ', true, Json::error_handler_t::replace));
+  log::result(value.dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
 void print_status_json(const MiningStatus& status, bool final) {
@@ -44,10 +45,11 @@ void print_status_text(const MiningStatus& status) {
   counts.reserve(kOutcomes.size());
   for (const Outcome outcome : kOutcomes)
     counts.push_back(formatted("{} {}", name_of(outcome), status.ledger.count(outcome)));
-  print("After {:.0f} s on {}: {}, blocks {}", status.seconds,
-        status.pool.empty() ? "no pool" : status.pool, join(counts, ", "), status.blocks);
+  log::result(formatted("After {:.0f} s on {}: {}, blocks {}", status.seconds,
+                        status.pool.empty() ? "no pool" : status.pool, join(counts, ", "),
+                        status.blocks));
   for (const auto& worker : status.workers) {
-    print_line(printable(formatted(
+    log::result(printable(formatted(
         "  {:<9} {:<10} {:>8.2f} graphs/s, graphs {}, last tip change {:.0f} ms, restarts {}{}{}",
         worker.device, worker.state, worker.graphs_per_second, worker.graphs,
         worker.switch_milliseconds, worker.restarts,

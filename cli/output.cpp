@@ -16,7 +16,6 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 
 void print_line(std::string_view line) {
   if (!(std::cout << line << '\n' << std::flush)) {
-    std::cout.clear();
     throw Error{Fault::system,
                 "cannot write to standard output. Check where it goes, and the disk."};
   }
@@ -27,7 +26,7 @@ int complain(const Error& error) {
   std::string text = "corella: ";
   for (std::string line; std::getline(lines, line);) text += printable(line) + '\n';
   std::cerr << text;
-  return error.fault() == Fault::usage ? 2 : 1;
+  return exit_status_of(error);
 }
 
 ProgressLine::ProgressLine() : on_terminal_{isatty(STDERR_FILENO) != 0} {}

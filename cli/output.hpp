@@ -16,7 +16,11 @@ void print(fmt::format_string<Args...> line, Args&&... args) {
   print_line(formatted(line, std::forward<Args>(args)...));
 }
 
-// Prints the error on standard error, and returns the exit status that goes with it.
+[[nodiscard]] inline int exit_status_of(const Error& error) {
+  return error.fault() == Fault::usage ? 2 : 1;
+}
+
+// Prints the error on standard error, and returns its exit status.
 [[nodiscard]] int complain(const Error& error);
 
 // A line on standard error that rewrites itself; nothing unless that is a terminal.

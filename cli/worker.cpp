@@ -1,5 +1,7 @@
 #include "solver/worker.hpp"
 
+#include <sys/prctl.h>
+
 #include <cstdlib>
 
 #include "cli/options.hpp"
@@ -26,6 +28,7 @@ class Worker final : public Command {
   int run() override {
     if (!master_)
       throw Error{Fault::usage, "a worker needs --master HOST:PORT. To mine, use `corella mine`."};
+    prctl(PR_SET_NAME, "corella");  // not "exe", after the link that `mine` starts it by
     const char* const token = std::getenv(protocol::kTokenVariable);
     run_worker({*master_, token != nullptr ? token : "", device_.choice, list_devices_,
                 [this](unsigned edge_bits) { return device_.plan.for_graph(edge_bits); }});

@@ -8,6 +8,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <deque>
+#include <thread>
 
 #include "comms/tls.hpp"
 #include "support/error.hpp"
@@ -28,7 +29,6 @@ class Channel : public std::enable_shared_from_this<Channel> {
  public:
   Channel(tcp::socket socket, LineHandlers handlers)
       : socket_{std::move(socket)},
-        resolver_{socket_.get_executor()},
         deadline_{socket_.get_executor()},
         handlers_{std::move(handlers)} {}
 
@@ -36,19 +36,16 @@ class Channel : public std::enable_shared_from_this<Channel> {
     destination_ = destination;
     timeout_ = timeout;
     within(timeout_, [this] { fail("looking up its name timed out. Check this machine's DNS"); });
-    resolver_.async_resolve(
-        destination.address.host, std::to_string(destination.address.port),
-        tcp::resolver::numeric_service,
-        [self = shared_from_this()](const error_code& error,
-                                    const tcp::resolver::results_type& found) {
-          if (self->finished_) return;
-          if (error)
-            return self->fail(
-                formatted("its name was not found ({}). Check the spelling", error.message()));
-          self->endpoints_.assign(found.begin(), found.end());
-          self->try_next_endpoint(self->timeout_ /
-                                  std::max<std::ptrdiff_t>(1, std::ssize(self->endpoints_)));
-        });
+    // On a thread of its own: Asio's would make every other lookup wait for one that hangs.
+    std::thread{[self = shared_from_this(), address = destination.address]() mutable {
+      asio::io_context own;
+      error_code error;
+      const auto found = tcp::resolver{own}.resolve(address.host, std::to_string(address.port),
+                                                    tcp::resolver::numeric_service, error);
+      const auto executor = self->socket_.get_executor();
+      asio::post(executor,
+                 [channel = std::move(self), error, found] { channel->resolved(error, found); });
+    }}.detach();
   }
 
   void start() {
@@ -81,6 +78,15 @@ class Channel : public std::enable_shared_from_this<Channel> {
         [self = shared_from_this(), expired = std::move(expired)](const error_code& cancelled) {
           if (!cancelled && !self->finished_ && self->deadline_.expiry() <= Clock::now()) expired();
         });
+  }
+
+  void resolved(const error_code& error, const tcp::resolver::results_type& found) {
+    if (finished_) return;
+    if (error || found.empty()) {
+      return fail(formatted("its name was not found ({}). Check the spelling", error.message()));
+    }
+    endpoints_.assign(found.begin(), found.end());
+    try_next_endpoint(timeout_ / std::ssize(endpoints_));
   }
 
   // Each address gets its share of the time, so that a dead IPv6 route cannot use it all.
@@ -169,7 +175,6 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   void shut() {
     finished_ = true;
-    resolver_.cancel();
     deadline_.cancel();
     close_socket();
   }
@@ -181,7 +186,6 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   tcp::socket socket_;
   std::optional<asio::ssl::stream<tcp::socket&>> tls_;
-  tcp::resolver resolver_;
   asio::steady_timer deadline_;
   LineHandlers handlers_;
 

@@ -43,7 +43,8 @@ struct Destination {
   std::optional<Bytes> fingerprint;
 };
 
-// Resolving, connecting and the handshake each get `timeout`.
+// Resolving, connecting and the handshake each get `timeout`. A lookup cannot be cancelled, so a
+// process that connects ends with _Exit, and never destroys its loop.
 [[nodiscard]] std::unique_ptr<Connection> connect(EventLoop& loop, const Destination& destination,
                                                   Duration timeout, LineHandlers handlers);
 

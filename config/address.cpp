@@ -20,12 +20,11 @@ Address parse_address(std::string_view setting, std::string_view text, std::uint
            punctuation.find(c) != std::string_view::npos;
   });
   if (colon == std::string::npos || host.empty() || !well_formed) {
-    // What stands before an @ may be a password.
+    // The text is not repeated, since it may hold a password.
     throw Error{Fault::usage,
-                "{}: \"{}\" is not an address. Write HOST:PORT, or [ADDRESS]:PORT for IPv6, with "
-                "no login in it.",
-                setting,
-                text.substr(text.rfind('@') == std::string_view::npos ? 0 : text.rfind('@'))};
+                "{}: that is not an address. Write HOST:PORT, or [ADDRESS]:PORT for IPv6, with no "
+                "login in it.",
+                setting};
   }
   const auto port =
       parse_integer(formatted("{} port", setting), lower.substr(colon + 1), least_port, 65535);

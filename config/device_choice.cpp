@@ -1,5 +1,6 @@
 #include "config/device_choice.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "config/values.hpp"
@@ -35,6 +36,9 @@ std::vector<DeviceChoice> parse_devices(std::string_view text) {
   if (lower_case(trimmed(text)) == "all") return {};
   std::vector<DeviceChoice> choices;
   for (const auto& name : split(text, ", \t")) choices.push_back(parse_device(name));
+  if (choices.size() > 1 && std::ranges::count(choices, DeviceChoice{}) > 0) {
+    throw Error{Fault::usage, "--devices: auto stands alone. Name each device, or say all."};
+  }
   if (choices.empty() || choices.size() > kMostDevices) {
     throw Error{Fault::usage, "--devices: name 1 to {} devices, such as 0,2, or say all.",
                 kMostDevices};

@@ -49,7 +49,7 @@ struct MiningSettings {
   bool fit_graph_to_devices = false;
   std::uint64_t start_nonce = 0;
   Duration timeout = std::chrono::seconds{15};  // the unit of every deadline on pools and workers
-  std::vector<std::string> worker_command;  // the program and its arguments, less device and master
+  std::vector<std::string> worker_command;      // path, name and arguments, less device and master
 };
 
 }  // namespace corella

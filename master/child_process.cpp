@@ -23,6 +23,8 @@ ChildProcess::ChildProcess(std::vector<std::string> command, std::string variabl
     environment.push_back(*inherited);
   environment.push_back(nullptr);
 
+  // If this is inherited as ignored, no child can be waited for.
+  std::signal(SIGCHLD, SIG_DFL);
   // Not posix_spawn: it cannot ask for the signal that ends even a frozen child with its parent.
   const pid_t parent = getpid();
   id_ = fork();
@@ -31,7 +33,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, std::string variabl
     setsid();  // Ctrl-C is the parent's to handle
     dup2(STDERR_FILENO, STDOUT_FILENO);
     closefrom(STDERR_FILENO + 1);
-    if (getppid() == parent) execve(arguments[0], arguments.data(), environment.data());
+    if (getppid() == parent) execve(arguments[0], &arguments[1], environment.data());
     _exit(127);
   }
   if (id_ < 0) {

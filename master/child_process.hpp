@@ -11,8 +11,8 @@ namespace corella {
 // A process that cannot outlive this one, however this one ends.
 class ChildProcess {
  public:
-  // `command` starts with the program's path; `variable` (NAME=value) joins its environment.
-  // Throws Error.
+  // `command` is the program's path, its name and its arguments; `variable` (NAME=value) joins its
+  // environment. Throws Error.
   ChildProcess(std::vector<std::string> command, std::string variable);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;

@@ -30,8 +30,8 @@ class Failover {
     Backoff backoff;
     State state = State::waiting;
     bool failing = false;  // its last try gave no lasting service
-    Time next_try{};
-    Time live_since{};
+    Time next_try;
+    Time live_since;
   };
 
   Duration longest_wait_;

@@ -57,9 +57,10 @@ std::optional<protocol::Job> JobBook::assign(bool new_tip) {
                        new_tip};
 }
 
-bool JobBook::is_repeat(const Hash& proof) {
-  if (std::ranges::find(recent_proofs_, proof) != recent_proofs_.end()) return true;
-  recent_proofs_.push_back(proof);
+bool JobBook::is_repeat(const Keys& keys, const Hash& proof) {
+  if (std::ranges::find(recent_proofs_, std::pair{keys, proof}) != recent_proofs_.end())
+    return true;
+  recent_proofs_.emplace_back(keys, proof);
   if (recent_proofs_.size() > kMostRecentProofs) recent_proofs_.pop_front();
   return false;
 }
@@ -81,18 +82,20 @@ Finding JobBook::assess(const protocol::Solution& solution) {
   finding.share.height = entry->job.height;
   finding.share.job_id = entry->job.id;
   finding.pre_pow = entry->job.pre_pow;
-  const Verdict verdict =
-      verify(grin_keys(finding.pre_pow, solution.nonce), puzzle_, solution.proof);
+  const Keys keys = grin_keys(finding.pre_pow, solution.nonce);
+  const Verdict verdict = verify(keys, puzzle_, solution.proof);
   if (verdict != Verdict::ok) return ends(Outcome::invalid, explanation_of(verdict));
 
   finding.hash = proof_hash(solution.proof, puzzle_.edge_bits);
   finding.difficulty = difficulty_of(finding.hash);
-  if (is_repeat(finding.hash)) return ends(Outcome::invalid, "sent twice");
+  if (is_repeat(keys, finding.hash)) return ends(Outcome::invalid, "sent twice");
   const auto weight = graph_weight(puzzle_.edge_bits);
   finding.block = entry->network_difficulty &&
                   difficulty_of(finding.hash, weight) >= *entry->network_difficulty;
+  finding.may_be_block = !entry->network_difficulty;
   if (entry->retired) return ends(Outcome::stale, "its tip or its pool is gone");
-  if (finding.difficulty < entry->job.difficulty) return ends(Outcome::below_target, "");
+  if (!finding.block && finding.difficulty < entry->job.difficulty)
+    return ends(Outcome::below_target, "");
   return finding;
 }
 

@@ -18,7 +18,8 @@ struct Finding {
   Bytes pre_pow;
   Hash hash{};
   std::uint64_t difficulty = 0;
-  bool block = false;  // as far as is known; the pool has the last word
+  bool block = false;         // as far as is known; the pool has the last word
+  bool may_be_block = false;  // the network's difficulty is not known
   std::size_t worker = 0;
   std::optional<Outcome> outcome;  // nothing while it is for the pool to say
   std::string reason;
@@ -55,14 +56,14 @@ class JobBook {
 
   [[nodiscard]] std::optional<std::uint64_t> network_difficulty_of(
       const HeaderFields& header) const;
-  [[nodiscard]] bool is_repeat(const Hash& proof);
+  [[nodiscard]] bool is_repeat(const Keys& keys, const Hash& proof);
 
   Puzzle puzzle_;
   std::uint64_t next_nonce_;
   std::uint64_t last_id_ = 0;
   std::deque<Entry>
       entries_;  // retired ones stay a while, so that late solutions are still checked
-  std::deque<Hash> recent_proofs_;
+  std::deque<std::pair<Keys, Hash>> recent_proofs_;
 };
 
 }  // namespace corella

@@ -21,7 +21,8 @@ constexpr unsigned kDemoEdgeBitsOnCpus = 18;
 void log_block(const Finding& finding, std::string_view fate) {
   std::vector<std::string> edges;
   for (const auto edge : finding.share.proof) edges.push_back(std::to_string(edge));
-  log::warning("BLOCK {}: hash {}, height {}, edge_bits {}, nonce {}, pre_pow {}, proof {}", fate,
+  log::warning("{} {}: hash {}, height {}, edge_bits {}, nonce {}, pre_pow {}, proof {}",
+               finding.block ? "BLOCK" : "In case it is a block, this share is", fate,
                to_hex(finding.hash), finding.share.height, finding.share.edge_bits,
                finding.share.nonce, to_hex(finding.pre_pow), join(edges, ","));
 }
@@ -150,7 +151,8 @@ void Master::settle(const Finding& finding) {
                               shift_->rig.label_of(finding.worker), name_of(outcome),
                               finding.share.height, finding.share.nonce, finding.difficulty,
                               finding.reason.empty() ? "" : "; ", finding.reason));
-  if (finding.block) log_block(finding, name_of(outcome));
+  const bool lost = outcome != Outcome::accepted && outcome != Outcome::below_target;
+  if (finding.block || (finding.may_be_block && lost)) log_block(finding, name_of(outcome));
   if (finding.block && outcome == Outcome::accepted) ++blocks_;
   settled_(finding);
 }

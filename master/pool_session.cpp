@@ -17,6 +17,7 @@ constexpr int kSilence = 3;
 constexpr int kSilenceWithoutKeepalives = 20;
 constexpr int kNoNewJob = 40;
 
+constexpr unsigned kMostRejections = 10;
 constexpr std::size_t kLongestQuote = 200;
 constexpr std::size_t kMostExpiredIds = 256;
 constexpr std::size_t kShortestSecret = 2;  // "x" is the customary password for none
@@ -27,8 +28,13 @@ bool demands_login(const stratum::Failure& failure) {
 
 }  // namespace
 
-PoolSession::PoolSession(PoolSettings pool, Duration timeout, Callbacks callbacks, Time now)
-    : pool_{std::move(pool)}, timeout_{timeout}, callbacks_{std::move(callbacks)}, opened_{now} {
+PoolSession::PoolSession(PoolSettings pool, Duration timeout, Callbacks callbacks, Time now,
+                         Bytes dead_pre_pow)
+    : pool_{std::move(pool)},
+      timeout_{timeout},
+      callbacks_{std::move(callbacks)},
+      opened_{now},
+      known_pre_pow_{std::move(dead_pre_pow)} {
   if (!pool_.user.empty()) {
     login_id_ = next_id();
     callbacks_.send(stratum::login_line(login_id_, pool_.user, pool_.password));
@@ -59,7 +65,9 @@ std::optional<std::string> PoolSession::receive(std::string_view line, Time now)
                           last_heard_ = now;
                           // An idle node answers with a placeholder at height 0.
                           if (job.height == 0) return std::nullopt;
-                          last_job_ = now;
+                          if (std::exchange(known_pre_pow_, job.pre_pow) != job.pre_pow)
+                            last_job_ = now;
+                          if (!last_job_) return std::nullopt;
                           callbacks_.job(job);
                           return std::nullopt;
                         },
@@ -128,6 +136,7 @@ void PoolSession::take_verdict(const stratum::Reply& reply) {
     finding.outcome = Outcome::accepted;
     finding.block = finding.block || lower_case(reply.result.value_or("")).starts_with("block");
   }
+  rejected_in_a_row_ = finding.outcome == Outcome::rejected ? rejected_in_a_row_ + 1 : 0;
   callbacks_.settled(std::move(finding));
 }
 
@@ -143,7 +152,9 @@ void PoolSession::give_up_on_oldest(const char* reason) {
 
 std::optional<std::string> PoolSession::tick(Time now) {
   while (!submitted_.empty() && now - submitted_.front().sent > kShareReply * timeout_) {
+    const bool silent = last_heard_ <= submitted_.front().sent;
     give_up_on_oldest("the pool did not reply");
+    if (silent) return "it has been silent since a share was sent";
   }
   if (!last_job_) {
     if (now - opened_ > timeout_) {
@@ -157,8 +168,13 @@ std::optional<std::string> PoolSession::tick(Time now) {
   if (silence > (answers_keepalives_ ? kSilence : kSilenceWithoutKeepalives) * timeout_) {
     return formatted("it has been silent for {:.0f} s", in_seconds(silence));
   }
-  if (now - *last_job_ > kNoNewJob * timeout_) {
-    return formatted("it has sent no job for {:.0f} s", in_seconds(now - *last_job_));
+  job_is_dead_ = rejected_in_a_row_ >= kMostRejections || now - *last_job_ > kNoNewJob * timeout_;
+  if (rejected_in_a_row_ >= kMostRejections) {
+    return formatted("it has rejected {} shares in a row. Check --algo, and the port's coin",
+                     rejected_in_a_row_);
+  }
+  if (job_is_dead_) {
+    return formatted("it has sent no new job for {:.0f} s", in_seconds(now - *last_job_));
   }
   if (now - last_asked_ > kKeepaliveEvery * timeout_) ask("keepalive", now);
   return std::nullopt;

@@ -20,8 +20,9 @@ class PoolSession {
     std::function<void(Finding)> settled;
   };
 
-  // Logs in and asks for a job.
-  PoolSession(PoolSettings pool, Duration timeout, Callbacks callbacks, Time now);
+  // Logs in and asks for a job. One with `dead_pre_pow` will not count as a job.
+  PoolSession(PoolSettings pool, Duration timeout, Callbacks callbacks, Time now,
+              Bytes dead_pre_pow = {});
 
   // These two return why the connection must close, with advice, if it must.
   [[nodiscard]] std::optional<std::string> receive(std::string_view line, Time now);
@@ -29,6 +30,8 @@ class PoolSession {
 
   void submit(Finding finding, Time now);
   [[nodiscard]] bool awaits_replies() const { return !submitted_.empty(); }
+  // Whether its latest job has turned out to earn nothing.
+  [[nodiscard]] bool job_is_dead() const { return job_is_dead_; }
   // Settles what is unanswered, and adds what the dialogue so far suggests to `reason`.
   [[nodiscard]] std::string close(const std::string& reason);
 
@@ -58,7 +61,10 @@ class PoolSession {
   Time opened_;
   Time last_asked_;
   std::optional<Time> last_heard_;
-  std::optional<Time> last_job_;
+  std::optional<Time> last_job_;  // repeats do not count
+  Bytes known_pre_pow_;
+  bool job_is_dead_ = false;
+  unsigned rejected_in_a_row_ = 0;
   bool answers_keepalives_ = false;
   bool sent_garbage_ = false;
   std::string why_no_job_;

@@ -40,7 +40,7 @@ void Pools::dial(std::size_t index) {
             .send = [&link](const std::string& line) { link.connection->send(line); },
             .job = [this, index](const stratum::Job& job) { take_job(index, job); },
             .settled = callbacks_.settled},
-        Clock::now());
+        Clock::now(), link.dead_pre_pow);
   };
   const auto received = [this, &link, index](std::string_view line) {
     if (const auto failure = link.session->receive(line, Clock::now())) lose(index, *failure);
@@ -57,9 +57,14 @@ void Pools::take_job(std::size_t index, const stratum::Job& job) {
 }
 
 void Pools::lose(std::size_t index, const std::string& reason) {
-  const auto advice = hang_up(links_[index], reason);
+  Link& link = links_[index];
+  // With no other pool to turn to, a doubtful job is better than none.
+  if (links_.size() > 1 && link.session && link.session->job_is_dead() && link.newest_job) {
+    link.dead_pre_pow = link.newest_job->pre_pow;
+  }
+  const auto advice = hang_up(link, reason);
   const double wait = in_seconds(failover_.lost(index, Clock::now()));
-  log::warning("Pool {}: {}. Trying again {}.", to_string(links_[index].settings), advice,
+  log::warning("Pool {}: {}. Trying again {}.", to_string(link.settings), advice,
                wait == 0 ? "now" : formatted("in {:.1f} s", wait));
   follow_active();
 }

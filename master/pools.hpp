@@ -39,6 +39,7 @@ class Pools {
     std::unique_ptr<Connection> connection;
     std::unique_ptr<PoolSession> session;  // once the connection is open
     std::optional<stratum::Job> newest_job;
+    Bytes dead_pre_pow;  // the pool is no use until it has moved on from this
   };
 
   void dial(std::size_t index);

@@ -23,7 +23,7 @@ Rig::Rig(WorkerHost& host, const std::vector<protocol::Device>& devices, const P
     : host_{host}, puzzle_{puzzle}, callbacks_{std::move(callbacks)} {
   for (const auto& device : devices) {
     seats_.push_back({.status = {device.id, device.name},
-                      .backoff = {timeout / 8, 4 * timeout, std::random_device{}()},
+                      .backoff = {timeout / 3, 4 * timeout, std::random_device{}()},
                       .next_start = now + (kStagger * std::ssize(seats_))});
   }
 }

@@ -19,7 +19,7 @@ class Rig {
     std::function<void(std::size_t worker, const protocol::Solution&)> solution;
   };
 
-  static constexpr unsigned kMostFailures = 5;
+  static constexpr unsigned kMostFailures = 8;  // over two or three minutes
 
   Rig(WorkerHost& host, const std::vector<protocol::Device>& devices, const Puzzle& puzzle,
       Duration timeout, Callbacks callbacks, Time now);

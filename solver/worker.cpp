@@ -62,11 +62,10 @@ class Worker {
   // From any thread.
   void guarded(const std::function<void()>& work) {
     const auto report = [this](Fault fault, const std::string& message) {
+      // First, since the master ends a worker as soon as it hears of its failure.
+      for (const auto& line : split(message, "\n")) log::error("{}", line);
       send(protocol::Failure{std::string{name_of(fault)}, message.substr(0, kLongestReport)});
-      loop_.post([this, message] {
-        for (const auto& line : split(message, "\n")) log::error("{}", line);
-        leave(1);
-      });
+      loop_.post([this] { leave(1); });
     };
     try {
       work();

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/clock.hpp"
 #include "support/format.hpp"
 
 namespace corella::log {
@@ -11,6 +12,14 @@ namespace corella::log {
 enum class Level : std::uint8_t { debug, info, warning, error };
 
 void set_level(Level level);
+
+// From now on lines wait in bounded queues, so that a stalled pipe or terminal cannot stall the
+// caller; the oldest give way. Call it before starting any thread, and drain() before exiting.
+void never_block();
+void drain(Duration limit);
+
+// One line on standard output, as it is, through the same kind of queue.
+void result(std::string_view line);
 
 // One line on standard error. No message can control the terminal or start another line.
 void write(Level level, std::string_view message);

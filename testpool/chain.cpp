@@ -71,7 +71,7 @@ Judgement Chain::judge(const stratum::Share& share) {
     judgement.block =
         difficulty_of(hash, graph_weight(share.edge_bits)) >= rules_.network_difficulty;
     if (seen_.size() == kMostRemembered) seen_.clear();
-    judgement.duplicate = !seen_.insert(hash).second;
+    judgement.duplicate = !seen_.emplace(share.nonce, hash).second;
     if (judgement.block) next_tip_ = Time::min();
   }
   return judgement;

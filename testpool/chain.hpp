@@ -49,7 +49,7 @@ class Chain {
   Rules rules_;
   HeaderFields header_;
   std::vector<stratum::Job> jobs_;  // on this tip
-  std::set<Hash> seen_;
+  std::set<std::pair<std::uint64_t, Hash>> seen_;
   Time next_tip_;
   Time next_template_;
 };

@@ -46,6 +46,7 @@ TEST(Devices, AreNamedInAnyCase) {
     names.push_back(to_string(choice));
   EXPECT_THAT(names, testing::ElementsAre("0", "cuda:1", "opencl:2", "cpu", "cpu"));
   EXPECT_TRUE(parse_devices("ALL").empty());
+  EXPECT_THAT(error_of([] { return parse_devices("auto,0"); }), HasSubstr("stands alone"));
   EXPECT_THAT(error_of([] { return parse_devices("cuda:x"); }), HasSubstr("corella devices"));
 }
 
@@ -61,8 +62,10 @@ TEST(Pools, AddressesKeepTheirSchemeAndIpv6Brackets) {
 }
 
 TEST(Pools, AnErrorNeverRepeatsAPasswordInTheAddress) {
-  EXPECT_THAT(error_of([] { return parse_pool_address("me:hunter2@host:1"); }),
-              testing::AllOf(HasSubstr("usage"), testing::Not(HasSubstr("hunter2"))));
+  for (const char* text : {"me:hunter2@host:1", "host:1:hunter2"}) {
+    EXPECT_THAT(error_of([&] { return parse_pool_address(text); }),
+                testing::AllOf(HasSubstr("usage"), testing::Not(HasSubstr("hunter2"))));
+  }
 }
 
 TEST(Pools, OneValueCoversAllOrEachHasItsOwn) {

@@ -63,8 +63,10 @@ TEST(JobBook, RecognisesABlockFromTheStepInTotalDifficulty) {
   for (const std::uint64_t step : {20ULL, 1ULL << 60}) {
     JobBook book{kTinyPuzzle, 0};
     book.add({5, "0", 1, make_pre_pow({.height = 5, .total_difficulty = 100})});
-    book.add({6, "0", 1, make_pre_pow({.height = 6, .total_difficulty = 100 + step})});
-    EXPECT_EQ(book.assess(solve_tiny(must(book.assign(true)))).block, step == 20);
+    book.add({6, "0", UINT64_MAX, make_pre_pow({.height = 6, .total_difficulty = 100 + step})});
+    const auto finding = book.assess(solve_tiny(must(book.assign(true))));
+    EXPECT_EQ(finding.block, step == 20);
+    EXPECT_EQ(finding.outcome == Outcome::below_target, !finding.block);
   }
 }
 

@@ -48,11 +48,12 @@ TEST_F(Session, SendsKeepalivesAndNoticesWhenTheAnswersStop) {
   EXPECT_THAT(wait(2s), HasSubstr("silent"));
 }
 
-TEST_F(Session, LeavesAPoolThatAnswersButHasNoMoreJobs) {
+TEST_F(Session, LeavesAPoolThatOnlyRepeatsItsJob) {
   hear(stratum::job_line(job_at(1)));
   now += 10min;
-  hear(R"({"id":"3","method":"keepalive","result":"ok"})");
-  EXPECT_THAT(wait(1s), HasSubstr("sent no job"));
+  hear(stratum::job_line(job_at(1)));
+  EXPECT_THAT(wait(1s), HasSubstr("sent no new job"));
+  EXPECT_TRUE(session.job_is_dead());
 }
 
 TEST_F(Session, MatchesRepliesByIdOrElseByAge) {
@@ -73,7 +74,7 @@ TEST_F(Session, ALateReplyIsNotTakenForTheNextShares) {
   hear(stratum::job_line(job_at(1)));
   submit(1);
   const auto late = R"({"method":"submit","result":"ok","id":)" + last_id() + "}";
-  wait(31s);
+  EXPECT_THAT(wait(31s), HasSubstr("silent since a share"));
   submit(2);
   hear(late);
   ASSERT_EQ(settled.size(), 1);

@@ -38,9 +38,9 @@ def is_running(process_id):
 class Process:
     """A running command that prints JSON lines."""
 
-    def __init__(self, *arguments, environment=None):
+    def __init__(self, *arguments, environment=None, program=(CORELLA,)):
         self.events, self.log_lines = [], []
-        self.popen = subprocess.Popen([CORELLA, *map(str, arguments), "--json"],
+        self.popen = subprocess.Popen([*program, *map(str, arguments), "--json"],
                                       stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                       env={**os.environ, **(environment or {})})
         self.readers = [threading.Thread(target=self._read, args=pair, daemon=True) for pair in (

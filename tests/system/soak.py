@@ -65,6 +65,7 @@ class Soak(SystemTest):
             time.sleep(chance.uniform(1, 5))
             pool.up, pool.silent = True, False
             footprints.append(footprint(miner.popen.pid))
+        pools[0].new_template()
         miner.earns()
         summary = self.summary_of(miner)
 

@@ -67,7 +67,8 @@ class Standalone(SystemTest):
                 ("solve --device tpu", "not a device"), ("solve --memory lots", "11GiB"),
                 ("bench --seconds 0", "seconds"), ("verify", "--proof"), ("worker", "--master"),
                 ("pool --pre-pow 00", "238"), ("mine", "--demo"), ("mine --pool x", "HOST:PORT"),
-                ("mine -p x", "--pass"), ("mine --demo --pas s3cret", '"--pas"')):
+                ("mine -p x", "--pass"), ("mine --demo --pas s3cret", "--pas is not"),
+                ("mine --pool a:1 --user --pass s3cret", "without a flag")):
             result = run(*arguments.split())
             self.assertEqual((result.returncode, result.stdout), (2, ""), arguments)
             self.assertIn(cause, result.stderr)

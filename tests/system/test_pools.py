@@ -114,7 +114,19 @@ class PoolFaults(SystemTest):
         miner.wait_for_log("gave no job")
         self.pool.silent = False
         miner.earns()
-        self.assertGreater(self.summary_of(miner)["shares"]["unanswered"], 0)
+        self.summary_of(miner)
+        lost = miner.all("share", outcome="unanswered")[0]
+        self.assertIn(",".join(map(str, lost["proof"])), miner.log)  # it might have been a block
+
+    def test_a_pool_that_rejects_everything_is_left_until_its_next_job(self):
+        backup = serve(self)
+        self.pool.refusal = {"code": -32502, "message": "no"}
+        miner = self.mine("--pool", self.pool.address, "--pool", backup.address)
+        miner.earns()
+        self.assertIn("shares in a row", miner.log)
+        self.pool.refusal, self.pool.shares = None, []
+        self.pool.new_tip()
+        until(lambda: self.pool.shares, "the primary")
 
     def test_a_syncing_node_is_waited_for(self):
         self.pool.syncing = True

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -65,14 +66,25 @@ class WorkerFaults(SystemTest):
             program.write_text(FAKE_WORKER.format(python=sys.executable, behaviour=behaviour))
             program.chmod(0o755)
             pool, address = self.start_pool()
-            miner = self.mine("--pool", address, "--worker-program", program, timeout=1)
+            miner = self.mine("--pool", address, "--worker-program", program, timeout=0.3)
             self.assertEqual(miner.finish(), 1)
             self.assertIn(reason, miner.log.partition("no worker is left")[2])
-            self.assertEqual(miner.all("summary")[0]["workers"][0]["restarts"], 4)
+            self.assertEqual(miner.all("summary")[0]["workers"][0]["restarts"], 7)
             self.assertEqual(pool.all("share"), [])
 
+    def test_restarts_need_neither_the_programs_file_nor_a_clean_signal_state(self):
+        copy = self.folder() / "corella"
+        shutil.copy(CORELLA, copy)
+        miner = self.mine("--demo", timeout=PATIENCE,
+                          program=["env", "--ignore-signal=CHLD", copy])
+        miner.earns()
+        copy.unlink()
+        os.kill(miner.workers()[0]["process"], signal.SIGKILL)
+        until(lambda: miner.workers()[0]["restarts"] == 1, "the restart")
+        miner.earns()
+
     def test_too_little_memory_is_the_reason_given(self):
-        miner = self.mine("--demo", "--memory", "1KiB", timeout=0.5)
+        miner = self.mine("--demo", "--memory", "1KiB", timeout=0.2)
         self.assertEqual(miner.finish(), 1)
         self.assertIn("out_of_memory: cpu: C15 needs 8.0 KiB of memory, and 1.0 KiB", miner.log)
 
@@ -130,3 +142,15 @@ class Shutdown(SystemTest):
             self.assertEqual(miner.finish(), -ending if ending == signal.SIGKILL else 0)
             until(lambda: not any(map(is_running, workers)), "the workers to end")
             print(f"{ending.name}: all gone after {time.monotonic() - asked:.2f} s")
+
+    def test_output_that_nobody_reads_stops_neither_the_mining_nor_the_exit(self):
+        pool, address = self.start_pool("--proof-size", 8)
+        with subprocess.Popen([CORELLA, "mine", "--pool", address, "--devices", "cpu", "--json",
+                               "--edge-bits", "10", "--proof-size", "8"],
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as miner:
+            try:
+                pool.wait_for("share", 1000, result="accepted")  # far more than a pipe holds
+                miner.terminate()
+                self.assertEqual(miner.wait(PATIENCE), 0)
+            finally:
+                miner.kill()
