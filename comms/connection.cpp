@@ -9,6 +9,7 @@
 #include <boost/asio/write.hpp>
 #include <deque>
 #include <thread>
+#include <tuple>
 
 #include "comms/tls.hpp"
 #include "support/error.hpp"
@@ -51,7 +52,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void start() {
     deadline_.expires_at(Time::max());
     error_code ignored;
-    socket_.set_option(tcp::no_delay{true}, ignored);
+    std::ignore = socket_.set_option(tcp::no_delay{true}, ignored);
     read();
     if (handlers_.opened) handlers_.opened();
   }
@@ -181,7 +182,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   void close_socket() {
     error_code ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
   }
 
   tcp::socket socket_;
@@ -265,7 +266,7 @@ Listener::Listener(EventLoop& loop, const Address& address,
 
 Listener::~Listener() {
   error_code ignored;
-  state_->acceptor.close(ignored);
+  std::ignore = state_->acceptor.close(ignored);
 }
 
 }  // namespace corella

@@ -145,7 +145,7 @@ void WorkerHost::tick(Time now) {
            formatted("hang: it was silent for {:.0f} s", in_seconds(now - worker->last_heard)));
     }
     auto ending = worker->process->ending();
-    if (!ending && worker->killed && now - *worker->killed > 4 * timeout_)
+    if (!ending && now - worker->killed.value_or(now) > 4 * timeout_)
       ending = "it is stuck in the driver";
     // While its socket is open, its last words may still be on their way.
     const bool connected = std::ranges::find(peers_, worker->id, &Peer::worker) != peers_.end();

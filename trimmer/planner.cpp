@@ -20,7 +20,7 @@ constexpr double kNodeClustering = 3;
 // What work costs, in picoseconds. Only the ratios matter: those of a mid-range card.
 constexpr double kHashCost = 10;
 constexpr double kByteCost = 1;
-constexpr double kLaunchCost = 15e6;
+constexpr double kLaunchCost = 50e6;  // mostly the idle ends of a short launch
 
 std::uint64_t divide_up(std::uint64_t value, std::uint64_t step) {
   return (value + step - 1) / step;

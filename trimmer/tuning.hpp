@@ -8,7 +8,7 @@ namespace corella {
 // Preferences that change a plan's speed and never its results. The planner scales them down where
 // the device or the graph is too small for them.
 struct Tuning {
-  unsigned lanes = 2;           // graphs trimmed side by side, if memory allows
+  unsigned lanes = 1;           // graphs trimmed side by side, if memory allows
   unsigned scratch_lines = 64;  // lines split at a time, at most
   unsigned seed_threads = 256;
   unsigned seed_quads = 2;  // a thread handles four times this many edges in a batch

@@ -6,10 +6,8 @@ namespace corella::test {
 namespace {
 
 TEST(Values, SizesReadAsPeopleWriteThem) {
-  for (const char* text : {"11GiB", "11G", "11 gb", "11264MiB", " 11gib\r\n",
-                           "\xEF\xBB\xBF"
-                           "11G",
-                           "11811160064"}) {
+  for (const char* text :
+       {"11GiB", "11G", "11 gb", "11264MiB", " 11gib\r\n", "\uFEFF11G", "11811160064"}) {
     EXPECT_EQ(parse_size("--memory", text), 11 * kGiB) << text;
   }
   EXPECT_EQ(parse_size("--memory", "1.5K"), 1536);

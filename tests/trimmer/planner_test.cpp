@@ -127,7 +127,7 @@ TEST(Survival, PredictsAnExactTrimmerOnC32) {
 }
 
 TEST(Tuning, TakesKnownNamesAndValuesOnly) {
-  EXPECT_EQ(adjusted({}, " Lanes = 1, packet=8"), (Tuning{.lanes = 1, .packet = 8}));
+  EXPECT_EQ(adjusted({}, " Lanes = 2, packet=8"), (Tuning{.lanes = 2, .packet = 8}));
   EXPECT_THAT(error_of([] { return adjusted({}, "lanes=9"); }), HasSubstr("Choose from 1, 2, 3"));
   EXPECT_THAT(error_of([] { return adjusted({}, "lanes"); }), HasSubstr("NAME=VALUE"));
 }

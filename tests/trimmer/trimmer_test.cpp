@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "gpu/catalogue.hpp"
+#include "solver/self_test.hpp"
 #include "tests/fixtures.hpp"
 #include "trimmer/cpu_trimmer.hpp"
 #include "trimmer/gpu_trimmer.hpp"
@@ -92,6 +93,12 @@ TEST_P(GpuTrimmer, AgreesThroughLeanRoundsInFourSmallAllocations) {
   ASSERT_GE(plan.lean_rounds, 2);
   ASSERT_EQ(plan.arena_parts, 4);
   expect_agreement(plan, 3);
+}
+
+TEST_P(GpuTrimmer, FindsTheKnownCycleInEachOfTwoLanes) {
+  const Plan plan = plan_for(19, {}, 24, {.lanes = 2});
+  ASSERT_EQ(plan.lanes, 2);
+  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
 }
 
 TEST_P(GpuTrimmer, AgreesWithShortPackets) {
