@@ -40,8 +40,8 @@ std::vector<DeviceInfo> Catalogue::gpus() const {
     const auto is_this = [&](const DeviceInfo& card) { return same_card(card, device); };
     if (device.is_gpu && std::ranges::none_of(cards, is_this)) cards.push_back(device);
   }
-  std::ranges::stable_sort(cards, {}, [](const DeviceInfo& card) {
-    return std::tuple{card.pci_address.empty(), card.pci_address};
+  std::ranges::sort(cards, {}, [](const DeviceInfo& card) {
+    return std::tuple{card.pci_address.empty(), card.pci_address, card.id.number};
   });
   return cards;
 }

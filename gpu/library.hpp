@@ -40,5 +40,7 @@ struct Function {
 // Declares a member for the function `name` of the member `library`. The second macro sees the name
 // after the vendor's header has versioned it (cuMemAlloc is cuMemAlloc_v2).
 #define CORELLA_IMPORT(name) CORELLA_IMPORT_VERSIONED(name)
+// NOLINTBEGIN(bugprone-macro-parentheses): the name is also a declarator.
 #define CORELLA_IMPORT_VERSIONED(name) \
   ::corella::gpu::Function<decltype(&::name)> name { library, #name }
+// NOLINTEND(bugprone-macro-parentheses)

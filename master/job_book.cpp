@@ -89,10 +89,10 @@ Finding JobBook::assess(const protocol::Solution& solution) {
   finding.hash = proof_hash(solution.proof, puzzle_.edge_bits);
   finding.difficulty = difficulty_of(finding.hash);
   if (is_repeat(keys, finding.hash)) return ends(Outcome::invalid, "sent twice");
+  const auto network_difficulty = entry->network_difficulty;
   const auto weight = graph_weight(puzzle_.edge_bits);
-  finding.block = entry->network_difficulty &&
-                  difficulty_of(finding.hash, weight) >= *entry->network_difficulty;
-  finding.may_be_block = !entry->network_difficulty;
+  finding.block = network_difficulty && difficulty_of(finding.hash, weight) >= *network_difficulty;
+  finding.may_be_block = !network_difficulty;
   if (entry->retired) return ends(Outcome::stale, "its tip or its pool is gone");
   if (!finding.block && finding.difficulty < entry->job.difficulty)
     return ends(Outcome::below_target, "");

@@ -75,6 +75,7 @@ void Master::begin(const protocol::Devices& listed) {
     puzzle.edge_bits = gpus ? kDemoEdgeBitsOnGpus : kDemoEdgeBitsOnCpus;
   }
   std::vector<std::string> names;
+  names.reserve(devices.size());
   for (const auto& device : devices) names.push_back(formatted("{} ({})", device.id, device.name));
   log::info("Corella {}: mining C{} on {}.", CORELLA_VERSION, puzzle.edge_bits, join(names, ", "));
 
