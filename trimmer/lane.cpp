@@ -6,7 +6,6 @@ Lane::Lane(gpu::Device& device, const Plan& plan, const StageKernels& kernels)
     : plan_{plan},
       kernels_{kernels},
       counts_{device.allocate("bucket counts", plan.counts_bytes())},
-
       survivors_{device.allocate("surviving edges", plan.survivor_bytes())},
       stream_{device.open_stream(gpu::Priority::normal)} {
   for (unsigned part = 0; part < plan.arena_parts; ++part) {

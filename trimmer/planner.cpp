@@ -42,9 +42,8 @@ class Draft {
     for (unsigned round = 1; round <= plan_.lean_rounds + 2 ||
                              filter_bits < tuning.tail_bits_per_edge * edges_entering(round);
          ++round) {
-      const bool seeds = round <= plan_.lean_rounds + 1;
       plan_.exact_rounds.push_back(
-          {.seeded = seeds ? cell_room(round) : Room{}, .fine = fine_room(round)});
+          {.seeded = seeds(round) ? cell_room(round) : Room{}, .fine = fine_room(round)});
       const std::uint64_t lines = round == 1 ? scratch_lines : 1;
       plan_.scratch_bytes =
           std::max(plan_.scratch_bytes,
@@ -77,13 +76,14 @@ class Draft {
     while (plan.part_bytes() > largest) plan.arena_parts *= 2;
 
     for (unsigned number = 1; number <= plan.exact_rounds.size(); ++number) {
-      if (number <= plan.lean_rounds + 1) cut_seeding(plan, number);
+      if (seeds(number)) cut_seeding(plan, number);
       cut_trimming(plan, number);
     }
     return plan;
   }
 
  private:
+  [[nodiscard]] bool seeds(unsigned round) const { return round <= plan_.lean_rounds + 1; }
   [[nodiscard]] double edges_entering(unsigned round) const {
     return expected_edges(geometry_.edge_bits, round - 1);
   }
@@ -130,10 +130,9 @@ class Draft {
 
   void cut_trimming(Plan& plan, unsigned number) const {
     RoundPlan& round = plan.exact_rounds[number - 1];
-    const bool seeds = number <= plan.lean_rounds + 1;
-    round.scratch_offset = seeds ? plan.store_bytes : plan.whole_bytes();
+    round.scratch_offset = seeds(number) ? plan.store_bytes : plan.whole_bytes();
     const std::uint64_t scratch_bytes =
-        seeds ? plan.scratch_bytes : plan.arena_bytes() - round.scratch_offset;
+        seeds(number) ? plan.scratch_bytes : plan.arena_bytes() - round.scratch_offset;
     // In equal launches, as few as the scratch area allows.
     const auto launches =
         divide_up(geometry_.lines(), scratch_bytes / round.fine.bytes(geometry_.fines()));
