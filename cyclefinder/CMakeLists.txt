@@ -1,1 +1,1 @@
-corella_library(cyclefinder SOURCES finder.cpp pool.cpp proofs.cpp USES corella::pow)
+corella_library(cyclefinder SOURCES finder.cpp graph.cpp pool.cpp proofs.cpp USES corella::pow)

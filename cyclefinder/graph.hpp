@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "pow/graph.hpp"
+
+namespace corella {
+
+// A graph that keeps itself free of dead ends. Equal edges count as one.
+class PrunedGraph {
+ public:
+  // Edge e has ends 2e (on side U) and 2e + 1 (on side V).
+  using End = std::uint32_t;
+  static constexpr std::uint32_t kNone = ~0U;
+
+  // Keeps its memory from one graph to the next, since fresh pages cost more than the work.
+  void assign(std::span<const Edge> edges);
+  // Also removes whatever that leaves with a dead end.
+  void remove(std::uint32_t edge);
+
+  [[nodiscard]] bool removed(std::uint32_t edge) const { return removed_[edge] != 0; }
+  // Partner nodes form a pair; those of both sides are numbered together, below pairs().
+  [[nodiscard]] std::size_t pairs() const { return pairs_.size(); }
+  [[nodiscard]] std::uint32_t pair_of(End end) const { return links_[end].node / 2; }
+  // The ends at the partner of this end's node form a list.
+  [[nodiscard]] End first_partner(End end) const {
+    const std::uint32_t partner = links_[end].node ^ 1;
+    return pairs_[partner / 2].nodes.at(partner % 2).first;
+  }
+  [[nodiscard]] End next_at_node(End end) const { return links_[end].next; }
+
+ private:
+  struct Node {
+    End first = kNone;
+    std::uint32_t degree = 0;
+  };
+  struct Pair {
+    std::uint32_t key = 0;
+    std::array<Node, 2> nodes;
+
+    [[nodiscard]] bool is_free() const { return (nodes[0].first & nodes[1].first) == kNone; }
+  };
+  struct Link {
+    std::uint32_t node = 0;  // twice its pair's slot, plus its parity
+    End next = kNone;
+  };
+
+  [[nodiscard]] Node& node_at(std::uint32_t node) { return pairs_[node / 2].nodes.at(node % 2); }
+  [[nodiscard]] std::size_t home_of(std::uint32_t key) const;
+  [[nodiscard]] std::uint32_t number(std::uint32_t node, unsigned side);
+  void add(std::uint32_t edge, const Edge& nodes);
+  void detach(End end);
+  void prune();
+
+  std::vector<Pair> pairs_;  // a hash table
+  std::vector<Link> links_;  // of each end
+  std::vector<std::uint8_t> removed_;
+  std::vector<End> dead_ends_;  // each heads a list of them
+};
+
+}  // namespace corella
