@@ -34,7 +34,7 @@ function(corella_library name)
   target_link_libraries(corella_${name} PUBLIC ${ARG_USES})
 endfunction()
 
-foreach(folder support pow config kernels gpu trimmer cyclefinder comms solver master testpool cli)
+foreach(folder support pow config sensors kernels gpu trimmer cyclefinder comms solver master testpool cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -27,7 +27,7 @@ Prospect prospect_of(const gpu::DeviceInfo& info, const TrimmerOptions& options)
     const std::uint64_t free_bytes = gpu::open_device(info)->free_bytes();
     prospect.free_bytes = free_bytes;
     const Plan plan = make_plan(options.edge_bits, limits_of(info, free_bytes, options),
-                                options.tuning, options.fixed_rounds);
+                                tuning_for(info, options), options.fixed_rounds);
     prospect.plan_bytes = plan.memory_bytes();
     prospect.plan = plan.description();
   } catch (const Error& error) {

@@ -1,5 +1,7 @@
 #include "cli/options.hpp"
 
+#include <tuple>
+
 #include "config/values.hpp"
 #include "gpu/catalogue.hpp"
 #include "pow/keys.hpp"
@@ -121,7 +123,10 @@ void PlanOptions::declare(Flags& flags) {
     options_.fixed_rounds = static_cast<unsigned>(parse_integer("--rounds", text, 1, kMostRounds));
   });
   option("--tuning", "NAME=VALUE,...", "Override launch shapes and plan settings",
-         [this](const auto& text) { options_.tuning = adjusted(options_.tuning, text); });
+         [this](const auto& text) {
+           std::ignore = adjusted({}, text);  // so that a mistake is refused at once
+           options_.tuning = text;
+         });
   option("--keep-kernels", "FOLDER", "Leave each kernel's source, PTX and compiler log there",
          [this](const auto& text) { options_.compile.keep_folder = text; });
   flags.toggle("--line-info", "Compile with line numbers, for profilers and sanitizers",
@@ -131,6 +136,8 @@ void PlanOptions::declare(Flags& flags) {
 TrimmerOptions PlanOptions::for_graph(unsigned edge_bits) const {
   TrimmerOptions options = options_;
   options.edge_bits = edge_bits;
+  options.tuning_folder = user_folder("XDG_CONFIG_HOME", ".config");
+  if (!options.tuning_folder.empty()) options.tuning_folder /= "tuning";
   options.compile.cache_folder = user_folder("XDG_CACHE_HOME", ".cache");
   return options;
 }

@@ -2,13 +2,16 @@
 // includer.
 
 // A grid of equally large buckets in the arena, as one kernel sees it. Bucket (line, cross) is
-// number `line * line_stride + cross * cross_stride - origin`.
+// number `line * line_stride + cross * cross_stride - origin`, and its count is word
+// `counts + line * count_line_stride + cross * count_cross_stride`.
 struct Grid {
   u64 offset;  // bytes into each part of the arena
   u32 line_stride;
   u32 cross_stride;
   u32 origin;
-  u32 counts;    // where the grid's table of counts starts
+  u32 counts;
+  u32 count_line_stride;
+  u32 count_cross_stride;
   u32 capacity;  // entries in a bucket; a multiple of 16
   u32 padding;
 };
@@ -19,9 +22,18 @@ struct StepArguments {
   u64 alive_offset;  // of the live-edge bitmap, in each part of the arena
   u32 first_line;
   u32 lines;
+  u32 crosses;      // of sieve: the cells in a line that it reads
+  u32 merged;       // and how many of them become one
   u32 spread_bits;  // how the work is divided; each kernel says what it divides
   u32 round;        // from 1; odd rounds look at side U, even rounds at side V
 };
 
-// The first words of the counts buffer, ahead of the grids' tables.
-enum Tally { kTallyDropped = 0, kTallySurvivors = 1, kTallyWords = 32 };
+// The first words of the counts buffer, ahead of the grids' tables. From kTallyKept on, sieve and
+// tail count each round's survivors; the last word serves all later rounds.
+enum Tally {
+  kTallyDropped = 0,
+  kTallySurvivors = 1,
+  kTallyLinked = 2,
+  kTallyKept = 32,
+  kTallyWords = 512
+};

@@ -5,22 +5,24 @@
 // position implies 16 of those 64 bits, so that an entry is a 32-bit word and a 16-bit half:
 //
 //   bucket        position                 word                      half
-//   cell          near line, far line      near fine | far offset    near low
+//   cell          near line, far line      near offset | far byte    far 16 bits
 //   fine bucket   near line, near fine     far end                   near low
 //
 // (offset = fine | low). The cells form a matrix. One side's rounds work on its rows, the other's
-// on its columns, so a round can put survivors back where it took them from.
+// on its columns, so a round can put survivors back where it took them from. A wide plan starts
+// with every line cut in nine, and merges them again as the edges thin out.
 //
 // A bucket fills from the front with whole packets, and from the back with loose entries. Writers
 // only keep within it; where the two ends have run into each other, the reader leaves the overlap
 // out and counts it as dropped. So a cycle may be lost, never invented.
 
 #define LINES (1u << LINE_BITS)
+#define WIDE_LINES (9 * LINES)
 #define FINES (1u << FINE_BITS)
 #define OFFSET_BITS (EDGE_BITS - LINE_BITS)
 #define LOW_BITS (OFFSET_BITS - FINE_BITS)
 
-// A table holds the packed counts of a grid, then its loose counts, in the order of its writers.
+// A table holds the packed counts of a grid, then its loose counts.
 #define LOOSE_COUNTS (LINES * LINES)
 
 typedef struct Grid Grid;
@@ -57,6 +59,14 @@ typedef struct {
   u32 overflow;
 } Source;
 
+// An entry on its way to a bucket. Unchosen ones go through the motions too: that is cheaper than a
+// branch.
+typedef struct {
+  Entry entry;
+  u32 bin;
+  bool chosen;
+} Parcel;
+
 // Four entries, as they are loaded.
 typedef struct {
   u32 words[4];
@@ -67,16 +77,32 @@ DEVICE u32 line_of(u32 end) { return end >> OFFSET_BITS; }
 DEVICE u32 offset_of(u32 end) { return low_bits(end, OFFSET_BITS); }
 DEVICE u32 side_of(u32 round) { return (round - 1) & 1; }
 
-DEVICE Entry cell_entry(u32 near_offset, u32 far_offset) {
-  const Entry entry = {near_offset >> LOW_BITS << OFFSET_BITS | far_offset,
-                       low_bits(near_offset, LOW_BITS)};
+// Partners share a wide line.
+DEVICE u32 wide_line_of(u32 node) {
+  return high_product((node | 1) << (32 - EDGE_BITS), WIDE_LINES);
+}
+// No node of the wide line has a smaller offset.
+DEVICE u32 wide_line_start(u32 line) { return (line % 9 << OFFSET_BITS) / 9; }
+
+// A cell keeps three bytes of each end, which is at least its offset. Storing cuts a half to size.
+DEVICE Entry cell_entry(u32 near, u32 far) {
+  const Entry entry = {pick_bytes(near, far, 0x2106), far};
   return entry;
 }
-DEVICE u32 near_offset_of(Entry cell) { return line_of(cell.word) << LOW_BITS | cell.half_word; }
-DEVICE u32 far_offset_of(Entry cell) { return offset_of(cell.word); }
+DEVICE Entry turned(Entry cell) {
+  const Entry entry = {pick_bytes(cell.word, cell.half_word, 0x0543), cell.word >> 8};
+  return entry;
+}
+DEVICE u32 near_offset_of(Entry cell) { return offset_of(cell.word >> 8); }
+DEVICE u32 far_bytes_of(Entry cell) { return pick_bytes(cell.half_word, cell.word, 0x4410); }
+DEVICE u32 far_offset_of(Entry cell) { return offset_of(far_bytes_of(cell)); }
 
 DEVICE void count_dropped(const Arena arena, u32 edges) {
   if (edges > 0) global_add(arena.counts + kTallyDropped, edges);
+}
+
+DEVICE void count_kept(const Arena arena, u32 round, u32 edges) {
+  if (edges > 0) global_add(arena.counts + min(kTallyKept + round, kTallyWords - 1u), edges);
 }
 
 // Blocks of equal size are dealt out over the parts, from `offset` on in each.
@@ -99,25 +125,24 @@ DEVICE Bucket bucket_at(const Arena arena, const Grid grid, u32 line, u32 cross)
   return bucket;
 }
 
-DEVICE GLOBAL u32* count_at(const Arena arena, const Grid grid, u32 writer_line, u32 bin) {
-  return arena.counts + (grid.counts + writer_line * LINES + bin);
+DEVICE GLOBAL u32* count_at(const Arena arena, const Grid grid, u32 line, u32 cross) {
+  return arena.counts +
+         (grid.counts + line * grid.count_line_stride + cross * grid.count_cross_stride);
 }
 
-DEVICE Source source_of(const Bucket bucket, GLOBAL const u32* count) {
-  const u32 packed = min(count[0], bucket.capacity),
-            loose = min(count[LOOSE_COUNTS], bucket.capacity);
-  const u32 intact = min(packed, (bucket.capacity - loose) & ~3u);
-  const u32 size = intact + min(loose, bucket.capacity - packed);
-  const Source source = {bucket, intact, size, count[0] + count[LOOSE_COUNTS] - size};
+DEVICE Source open_bucket(const Arena arena, const Grid grid, u32 line, u32 cross) {
+  GLOBAL const u32* const count = count_at(arena, grid, line, cross);
+  const u32 packed = min(count[0], grid.capacity), loose = min(count[LOOSE_COUNTS], grid.capacity);
+  const u32 intact = min(packed, (grid.capacity - loose) & ~3u);
+  const u32 size = intact + min(loose, grid.capacity - packed);
+  const Source source = {bucket_at(arena, grid, line, cross), intact, size,
+                         count[0] + count[LOOSE_COUNTS] - size};
   return source;
 }
 
-// Cells are read across the direction they were written in, fine buckets along it.
-DEVICE Source open_cell(const Arena arena, const Grid grid, u32 line, u32 cross) {
-  return source_of(bucket_at(arena, grid, line, cross), count_at(arena, grid, cross, line));
-}
-DEVICE Source open_fine_bucket(const Arena arena, const Grid grid, u32 line, u32 fine) {
-  return source_of(bucket_at(arena, grid, line, fine), count_at(arena, grid, line, fine));
+DEVICE void store_if(bool wanted, const Bucket bucket, u32 slot, Entry entry) {
+  if (wanted) bucket.words[slot] = entry.word;
+  if (wanted) bucket.halves[slot] = entry.half_word;
 }
 
 // Backwards quad by quad, and forwards within each, so that they load like the packed ones.
@@ -133,18 +158,23 @@ DEVICE Entry load_entry(const Source source, u32 index) {
   return entry;
 }
 
-// `index` is a multiple of 4. Entries past the source's size hold anything.
-DEVICE void load_halves(Quad* quad, const Source source, u32 index) {
-  if (index >= source.size) return;
-  const uint2 halves = *(GLOBAL uint2*)(source.bucket.halves + slot_of(source, index));
+// `slot` and `index` are multiples of 4. Entries past a source's size hold anything.
+DEVICE void load_words_at(Quad* quad, const Bucket bucket, u32 slot) {
+  const uint4 words = *(GLOBAL uint4*)(bucket.words + slot);
+  quad->words[0] = words.x, quad->words[1] = words.y;
+  quad->words[2] = words.z, quad->words[3] = words.w;
+}
+DEVICE void load_halves_at(Quad* quad, const Bucket bucket, u32 slot) {
+  const uint2 halves = *(GLOBAL uint2*)(bucket.halves + slot);
   quad->halves[0] = halves.x, quad->halves[1] = halves.y;
+}
+DEVICE void load_halves(Quad* quad, const Source source, u32 index) {
+  if (index < source.size) load_halves_at(quad, source.bucket, slot_of(source, index));
 }
 DEVICE void load_quad(Quad* quad, const Source source, u32 index) {
   if (index >= source.size) return;
-  load_halves(quad, source, index);
-  const uint4 words = *(GLOBAL uint4*)(source.bucket.words + slot_of(source, index));
-  quad->words[0] = words.x, quad->words[1] = words.y;
-  quad->words[2] = words.z, quad->words[3] = words.w;
+  load_halves_at(quad, source.bucket, slot_of(source, index));
+  load_words_at(quad, source.bucket, slot_of(source, index));
 }
 
 DEVICE u32 half_in(const Quad* quad, u32 i) { return quad->halves[i / 2] >> i % 2 * 16 & 0xffff; }

@@ -25,13 +25,30 @@ DEVICE u32 thread_index() { return threadIdx.x; }
 DEVICE u32 group_index() { return blockIdx.x; }
 DEVICE u32 group_count() { return gridDim.x; }
 DEVICE void sync_group() { __syncthreads(); }
+DEVICE void sync_group_and_device_memory() { __syncthreads(); }
 DEVICE u32 local_add(u32* word, u32 value) { return atomicAdd(word, value); }
 DEVICE void local_or(u32* word, u32 value) { atomicOr(word, value); }
 DEVICE void local_max(u32* word, u32 value) { atomicMax(word, value); }
 DEVICE u32 global_add(u32* word, u32 value) { return atomicAdd(word, value); }
 DEVICE void global_and(u32* word, u32 value) { atomicAnd(word, value); }
+DEVICE u32 global_swap(u32* word, u32 value) { return atomicExch(word, value); }
+DEVICE u32 global_set_if_zero(u32* word, u32 value) { return atomicCAS(word, 0, value); }
+DEVICE u32 global_read(u32* word) { return *(volatile u32*)word; }
 DEVICE u32 highest_one(u32 bits) { return 31 - __clz(bits); }
 DEVICE u32 high_product(u32 a, u32 b) { return __umulhi(a, b); }
+DEVICE u32 ones_in(u32 bits) { return __popc(bits); }
+// Each hex digit of `choice` names a byte of the result: 0 to 3 are a's, 4 to 7 are b's.
+DEVICE u32 pick_bytes(u32 a, u32 b, u32 choice) { return __byte_perm(a, b, choice); }
+
+// Keeps the compiler from putting off a value's computation until after the next barrier.
+DEVICE void compute_here(u32* value) { asm volatile("" : "+r"(*value)); }
+
+// Threads that work in step. Every one of them makes these calls.
+#define WARP 32
+DEVICE void sync_warp() { __syncwarp(); }
+DEVICE u32 warp_vote(bool yes) { return __ballot_sync(~0u, yes); }
+// Tells the compiler that the whole warp has this value, so that it branches cheaply on it.
+DEVICE u32 warp_uniform(u32 value) { return __shfl_sync(~0u, value, 0); }
 
 // local_add(counter, 1), for when many threads of a warp share a counter and would take turns.
 DEVICE u32 take_turn(u32* counter) {
@@ -61,16 +78,44 @@ DEVICE u32 thread_index(void) { return get_local_id(0); }
 DEVICE u32 group_index(void) { return get_group_id(0); }
 DEVICE u32 group_count(void) { return get_num_groups(0); }
 DEVICE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+DEVICE void sync_group_and_device_memory(void) {
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
 DEVICE u32 local_add(LOCAL u32* word, u32 value) { return atomic_add(word, value); }
 DEVICE void local_or(LOCAL u32* word, u32 value) { atomic_or(word, value); }
 DEVICE void local_max(LOCAL u32* word, u32 value) { atomic_max(word, value); }
 DEVICE u32 global_add(GLOBAL u32* word, u32 value) { return atomic_add(word, value); }
 DEVICE void global_and(GLOBAL u32* word, u32 value) { atomic_and(word, value); }
+DEVICE u32 global_swap(GLOBAL u32* word, u32 value) { return atomic_xchg(word, value); }
+DEVICE u32 global_set_if_zero(GLOBAL u32* word, u32 value) {
+  return atomic_cmpxchg(word, 0, value);
+}
+DEVICE u32 global_read(GLOBAL u32* word) { return atomic_or(word, 0); }
 DEVICE u32 highest_one(u32 bits) { return 31 - clz(bits); }
 DEVICE u32 high_product(u32 a, u32 b) { return mul_hi(a, b); }
 DEVICE u32 take_turn(LOCAL u32* counter) { return atomic_inc(counter); }
+DEVICE u32 ones_in(u32 bits) { return popcount(bits); }
+DEVICE u32 pick_bytes(u32 a, u32 b, u32 choice) {
+  u32 picked = 0;
+  UNROLL
+  for (u32 i = 0; i < 4; ++i) {
+    const u32 byte = choice >> 4 * i & 7;
+    picked |= ((byte < 4 ? a : b) >> byte % 4 * 8 & 0xff) << 8 * i;
+  }
+  return picked;
+}
+DEVICE void compute_here(u32* value) {}
+
+// OpenCL 1.2 promises no threads in step, so each is a warp of its own.
+#define WARP 1
+DEVICE void sync_warp(void) {}
+DEVICE u32 warp_vote(bool yes) { return yes; }
+DEVICE u32 warp_uniform(u32 value) { return value; }
 
 #endif
+
+DEVICE u32 lane_index() { return thread_index() % WARP; }
+DEVICE u32 lanes_before() { return (1u << lane_index()) - 1; }
 
 DEVICE u32 low_bits(u32 value, u32 bits) { return value & (u32)(((u64)1 << bits) - 1); }
 

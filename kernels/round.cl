@@ -72,8 +72,8 @@ DEVICE void choose(bool* chosen, LOCAL const u32* nodes, const Quad* quads, u32 
 }
 
 DEVICE Parcel parcel_of(u32 fine, u32 low, u32 far, bool chosen) {
-  const Entry dead = {far, 0}, turned = cell_entry(offset_of(far), fine << LOW_BITS | low);
-  const Parcel parcel = {EMIT_DEAD ? dead : turned, line_of(far), chosen};
+  const Entry dead = {far, 0}, living = cell_entry(far, fine << LOW_BITS | low);
+  const Parcel parcel = {EMIT_DEAD ? dead : living, line_of(far), chosen};
   return parcel;
 }
 
@@ -129,13 +129,13 @@ KERNEL void trim(STEP_PARAMETERS) {
   u32 hashed = 0;
 
   // Loads run a step ahead: the next batch, of this bucket or the next, arrives during a flush.
-  Source bucket = open_fine_bucket(arena, step.in, line, first_fine);
+  Source bucket = open_bucket(arena, step.in, line, first_fine);
   if (!wanted) bucket.size = 0;
   Quad quads[QUADS] = {};
   load_batch(quads, bucket, 0);
   u32 fine = first_fine;
   do {
-    Source next = open_fine_bucket(arena, step.in, line, min(fine + 1, end_fine - 1));
+    Source next = open_bucket(arena, step.in, line, min(fine + 1, end_fine - 1));
     if (fine + 1 == end_fine) next.size = 0;
     if (thread_index() == 0) count_dropped(arena, bucket.overflow);
     clear_shared(memory->nodes, BITMAP_WORDS);

@@ -32,13 +32,6 @@ typedef struct {
   u32 packets_sent;
 } Sink;
 
-// An entry on its way. Unchosen ones go through the motions too: that is cheaper than a branch.
-typedef struct {
-  Entry entry;
-  u32 bin;
-  bool chosen;
-} Parcel;
-
 // Empties the rings, and tells every thread alike whether the host still wants this graph.
 // If not, callers run their loops once over nothing: PoCL miscompiles a barrier that can be
 // skipped.

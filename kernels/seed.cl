@@ -65,8 +65,7 @@ KERNEL void seed(STEP_PARAMETERS) {
         const bool found = !ALIVE_ONLY || take_edge(&walk, alive, first_edge, edges, &edge);
         const u32 node = node_of(keys, edge, ALIVE_ONLY ? side_of(step.round) : 0);
         const bool in_slice = !SLICED || line_of(node) - step.first_line < step.lines;
-        const Parcel parcel = {cell_entry(offset_of(node), offset_of(edge)), line_of(node),
-                               found && in_slice};
+        const Parcel parcel = {cell_entry(node, edge), line_of(node), found && in_slice};
         parcels[i] = parcel;
       }
       scatter(&sink, parcels, 4);

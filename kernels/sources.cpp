@@ -14,9 +14,14 @@ std::string source_of(std::string_view kernel) {
       {"split", {"buckets.cl", "scatter.cl", "split.cl"}},
       {"trim", {"buckets.cl", "scatter.cl", "round.cl"}},
       {"strike", {"buckets.cl", "strike.cl"}},
-      {"tail", {"buckets.cl", "tail.cl"}},
-      {"gather", {"buckets.cl", "gather.cl"}},
+      {"wide_seed", {"buckets.cl", "wide_scatter.cl", "wide_seed.cl"}},
+      {"wide_hash", {"buckets.cl", "wide_scatter.cl", "wide_hash.cl"}},
+      {"sieve", {"buckets.cl", "filter.cl", "sieve.cl"}},
+      {"tail", {"buckets.cl", "filter.cl", "tail.cl"}},
+      {"gather", {"buckets.cl", "lists.cl", "gather.cl"}},
+      {"peel", {"buckets.cl", "lists.cl", "peel.cl"}},
       {"recover", {"recovery.cl"}},
+      {"ceilings", {"ceilings.cl"}},
   };
 
   std::string source;

@@ -43,9 +43,11 @@ DEVICE void scatter_share(const Sink* sink, const Share* share) {
   UNROLL
   for (u32 i = 0; i < 4; ++i) {
     const Entry in = entry_in(&share->quad, i);
-    const Parcel parcel = {{share->cross << OFFSET_BITS | far_offset_of(in), in.half_word},
-                           line_of(in.word),
-                           i < share->entries};
+    const u32 near = near_offset_of(in);
+    const Parcel parcel = {
+        {share->cross << OFFSET_BITS | far_offset_of(in), low_bits(near, LOW_BITS)},
+        near >> LOW_BITS,
+        i < share->entries};
     parcels[i] = parcel;
   }
   scatter(sink, parcels, 4);
@@ -61,7 +63,7 @@ KERNEL void split(STEP_PARAMETERS) {
   Sink sink = {&memory->rings, arena, step.out, line, 0, FINES, 0};
   NO_UNROLL
   for (u32 cross = thread_index(); cross < LINES; cross += THREADS) {
-    const Source cell = open_cell(arena, step.in, line, cross);
+    const Source cell = open_bucket(arena, step.in, line, cross);
     memory->packed[cross] = cell.packed;
     memory->size[cross] = cell.size;
     local_max(&memory->largest, wanted ? cell.size : 0);

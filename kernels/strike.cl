@@ -9,7 +9,7 @@ KERNEL void strike(STEP_PARAMETERS) {
   const u32 number = group_index() >> step.spread_bits;
   const u32 line = number / step.lines;
   GLOBAL u32* const alive = alive_in(arena, step.alive_offset, line);
-  const Source cell = open_cell(arena, step.in, line, step.first_line + number % step.lines);
+  const Source cell = open_bucket(arena, step.in, line, step.first_line + number % step.lines);
   const u32 first = low_bits(group_index(), step.spread_bits) * THREADS + thread_index();
   for (u32 index = first; index < cell.size; index += THREADS << step.spread_bits) {
     const u32 edge = cell.bucket.words[slot_of(cell, index)];

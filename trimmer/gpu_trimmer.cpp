@@ -20,15 +20,14 @@ namespace {
 constexpr std::size_t kLaunchesPerMilestone = 128;
 constexpr std::size_t kMilestonesAhead = 5;
 
-constexpr std::size_t kTallyBytes = sizeof(std::uint32_t) * kernels::kTallyWords;
+constexpr std::size_t kTallyBytes = sizeof(std::uint32_t) * kernels::kTallyKept;
 
 StageKernels build_kernels(gpu::Device& device, const Plan& plan,
                            const gpu::CompileOptions& options) {
   StageKernels kernels;
-  for (std::size_t index = 0; index < kStages; ++index) {
-    const auto stage = static_cast<Stage>(index);
+  for (const Stage stage : kAllStages) {
     if (!plan.uses(stage)) continue;
-    kernels.at(index) = gpu::build_kernel(
+    kernels.at(index_of(stage)) = gpu::build_kernel(
         device, source_of(stage, plan.shape(stage), plan.geometry, plan.arena_parts), options);
   }
   return kernels;
@@ -58,7 +57,7 @@ class GpuTrimmer final : public Trimmer {
       : device_{std::move(device)},
         plan_{std::move(plan)},
         kernels_{build_kernels(*device_, plan_, options)},
-        recovery_{*device_, *kernels_.at(static_cast<std::size_t>(Stage::recover)), plan_.geometry},
+        recovery_{*device_, *kernels_.at(index_of(Stage::recover)), plan_.geometry},
         signal_{device_->pin(sizeof(std::uint32_t))},
         signal_stream_{device_->open_stream(gpu::Priority::urgent)} {
     for (unsigned lane = 0; lane < plan_.lanes; ++lane)
@@ -134,11 +133,12 @@ class GpuTrimmer final : public Trimmer {
   // Returns the event that marks the results' arrival.
   std::unique_ptr<gpu::Event> enqueue(Slot& slot, const Keys& keys, unsigned rounds,
                                       const Ticket& ticket, const std::stop_token& abandon) {
-    const auto steps = schedule(plan_, rounds);
+    const auto steps = schedule(plan_, rounds, plan_.lanes);
     auto& [lane, mutex, milestones] = *slot.track;
     const std::scoped_lock lock{mutex};
     lane.begin_graph();
-    for (std::size_t i = 0; i < steps.size() && !abandon.stop_requested(); ++i) {
+    launch_in_turn(lane, steps.front(), keys, ticket);
+    for (std::size_t i = 1; i < steps.size() && !abandon.stop_requested(); ++i) {
       lane.launch(steps[i], keys, ticket);
       if (i % kLaunchesPerMilestone != 0) continue;
       milestones.push_back(lane.stream().record());
@@ -152,6 +152,14 @@ class GpuTrimmer final : public Trimmer {
     lane.stream().download(
         lane.survivors(), results.subspan(kTallyBytes, sizeof(Edge) * plan_.survivor_room(rounds)));
     return lane.stream().record();
+  }
+
+  // One lane seeds at a time. That keeps lanes out of step: one hashes while another moves memory.
+  void launch_in_turn(Lane& lane, const Step& seed, const Keys& keys, const Ticket& ticket) {
+    const std::scoped_lock lock{seeding_mutex_};
+    if (last_seeded_) last_seeded_->wait();
+    lane.launch(seed, keys, ticket);
+    last_seeded_ = lane.stream().record();
   }
 
   // Goes by a stream of its own, past the kernels that are queued.
@@ -172,6 +180,9 @@ class GpuTrimmer final : public Trimmer {
   std::condition_variable slot_freed_;
   std::vector<Slot> slots_;
   std::deque<Track> tracks_;
+
+  std::mutex seeding_mutex_;
+  std::unique_ptr<gpu::Event> last_seeded_;
 
   std::mutex signal_mutex_;
   std::unique_ptr<gpu::PinnedMemory> signal_;

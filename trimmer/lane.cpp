@@ -26,7 +26,7 @@ void Lane::launch(const Step& step, const Keys& keys, const Ticket& ticket) {
   const auto part = [&](std::size_t index) { return arena_[index % arena_.size()]->as_argument(); };
   // In the order of STEP_PARAMETERS in kernels/buckets.cl.
   stream_->launch(
-      *kernels_.at(static_cast<std::size_t>(step.stage)), step.groups,
+      *kernels_.at(index_of(step.stage)), step.groups,
       {part(0), part(1), part(2), part(3), counts_->as_argument(), survivors_->as_argument(),
        ticket.abandoned.as_argument(), gpu::by_value(ticket.number), gpu::by_value(keys),
        gpu::by_value(step.arguments)});

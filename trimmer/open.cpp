@@ -15,16 +15,33 @@ namespace {
 // For the driver's own needs, the kernels' code and a desktop's moods.
 constexpr std::uint64_t kReserveBytes = std::uint64_t{192} << 20;
 
-Plan plan_for(const gpu::DeviceInfo& info, const DeviceLimits& limits,
+Plan plan_for(const gpu::DeviceInfo& info, const DeviceLimits& limits, const Tuning& tuning,
               const TrimmerOptions& options) {
   try {
-    return make_plan(options.edge_bits, limits, options.tuning, options.fixed_rounds);
+    return make_plan(options.edge_bits, limits, tuning, options.fixed_rounds);
   } catch (const Error& error) {
     throw Error{error.fault(), "{}: {}", label_of(info), error.what()};
   }
 }
 
+std::optional<Tuning> stored_tuning(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
+  if (options.tuning_folder.empty()) return std::nullopt;
+  try {
+    const TuningFile file{options.tuning_folder, info};
+    const auto tuning = file.find(options.workload());
+    if (tuning) log::info("{}: using the tuning in {}.", label_of(info), file.path().string());
+    return tuning;
+  } catch (const Error& error) {
+    log::warning("Using the default tuning. {}", error.what());
+    return std::nullopt;
+  }
+}
+
 }  // namespace
+
+Tuning tuning_for(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
+  return adjusted(stored_tuning(info, options).value_or(default_tuning(info)), options.tuning);
+}
 
 DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,
                        const TrimmerOptions& options) {
@@ -43,8 +60,9 @@ std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device
   const auto& info = device->info();
   const std::uint64_t free_bytes = device->free_bytes();
   auto limits = limits_of(info, free_bytes, options);
+  const Tuning tuning = tuning_for(info, options);
   while (true) {
-    const Plan plan = plan_for(info, limits, options);
+    const Plan plan = plan_for(info, limits, tuning, options);
     try {
       auto trimmer = make_gpu_trimmer(device, plan, options.compile);
       log::info(

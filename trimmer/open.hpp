@@ -1,22 +1,30 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
+#include <filesystem>
 #include <memory>
+#include <string>
 
 #include "gpu/compiler.hpp"
 #include "trimmer/planner.hpp"
+#include "trimmer/tuning_file.hpp"
 
 namespace corella {
 
 struct TrimmerOptions {
   unsigned edge_bits = 32;
   unsigned fixed_rounds = 0;  // 0: they adapt
-  std::uint64_t memory_cap = std::numeric_limits<std::uint64_t>::max();
-  std::uint64_t shared_memory_cap = std::numeric_limits<std::uint64_t>::max();
-  Tuning tuning;
+  std::uint64_t memory_cap = kUncapped;
+  std::uint64_t shared_memory_cap = kUncapped;
+  std::filesystem::path tuning_folder;  // empty: no stored tunings
+  std::string tuning;                   // assignments that override all else
   gpu::CompileOptions compile;
+
+  [[nodiscard]] Workload workload() const { return {edge_bits, memory_cap, shared_memory_cap}; }
 };
+
+// The stored tuning or the device's default, with the options' assignments.
+[[nodiscard]] Tuning tuning_for(const gpu::DeviceInfo& info, const TrimmerOptions& options);
 
 // What a plan may use of a device that has `free_bytes`: that less a reserve, within the caps.
 [[nodiscard]] DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,

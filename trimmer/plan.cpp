@@ -20,35 +20,67 @@ Stage Plan::trim_of(unsigned round) const {
 }
 
 bool Plan::uses(Stage stage) const {
-  if (stage == Stage::seed || stage == Stage::seed_slice) return stage == seed_of(1);
-  const bool lean =
-      stage == Stage::seed_alive || stage == Stage::trim_lean || stage == Stage::strike;
-  return !lean || lean_rounds > 0;
+  switch (stage) {
+    case Stage::seed:
+    case Stage::seed_slice:
+      return !wide && stage == seed_of(1);
+    case Stage::seed_alive:
+    case Stage::trim_lean:
+    case Stage::strike:
+      return lean_rounds > 0;
+    case Stage::split:
+    case Stage::trim_hash:
+    case Stage::trim:
+      return !wide;
+    case Stage::wide_seed:
+    case Stage::wide_hash:
+    case Stage::sieve_exact:
+      return wide.has_value();
+    case Stage::sieve:
+      return last_sieve_round > exact_rounds.size() + 1;
+    default:
+      return peel || !peels(stage);
+  }
 }
 
-Room Plan::tail_room(unsigned after_rounds) const {
-  // Cells only shrink, so the first room would last; but a smaller grid stays in the cache.
-  const unsigned effective = after_rounds / 2;
-  if (effective <= exact_rounds.size()) return tail;
-  return std::min(tail, Room::of(room_for(geometry.edge_bits, effective, geometry.cells(), 1)));
+unsigned Plan::last_exact_round() const {
+  return wide ? wide->thirds_from - 1 : static_cast<unsigned>(exact_rounds.size());
+}
+
+std::uint32_t Plan::lines_in(unsigned round) const {
+  if (!wide || round >= wide->narrow_from) return geometry.lines();
+  return round >= wide->thirds_from ? 3 * geometry.lines() : geometry.wide_lines();
+}
+
+Room Plan::room_after(unsigned round) const {
+  // A Bloom filter lets some edges through; count only one of its rounds in two.
+  const unsigned effective = std::min(round - 1, std::max(last_exact_round(), round / 2));
+  const std::uint32_t cells = lines_in(round) * lines_in(round + 1);
+  return std::min(tail, Room::of(room_for(geometry.edge_bits, effective, cells, 1)));
+}
+
+std::uint32_t Plan::edges_left_after(unsigned all_rounds) const {
+  // A Bloom filter lets some edges through; over a whole graph, count three of its rounds in four.
+  const auto exact = std::min(all_rounds, last_exact_round());
+  const unsigned effective = exact + ((all_rounds - exact) * 3 / 4);
+  return room_for(geometry.edge_bits, effective, 1, effective + 1);
 }
 
 std::uint32_t Plan::survivor_room(unsigned after_rounds) const {
-  const auto room_after = [&](unsigned all) {
-    // The tail's filter lets some edges through; count only three of its rounds in four.
-    const auto exact = std::min(all, static_cast<unsigned>(exact_rounds.size()));
-    const unsigned effective = exact + ((all - exact) * 3 / 4);
-    return room_for(geometry.edge_bits, effective, 1, effective + 1);
-  };
-  return std::min(room_after(after_rounds), room_after(rounds.fewest));
+  return std::min(edges_left_after(after_rounds), edges_left_after(rounds.fewest));
 }
 
 std::uint32_t Plan::table_start(std::size_t table) const {
   return kernels::kTallyWords + (static_cast<std::uint32_t>(table) * 2 * geometry.cells());
 }
 
+std::uint32_t Plan::wide_table_start(unsigned table) const {
+  return table_start((3 * exact_rounds.size()) + 2) +
+         (table * geometry.wide_lines() * geometry.wide_lines());
+}
+
 std::uint64_t Plan::counts_bytes() const {
-  return std::uint64_t{4} * table_start((3 * exact_rounds.size()) + 2);
+  return std::uint64_t{4} * wide_table_start(wide ? 2 : 0);
 }
 
 std::uint64_t Plan::alive_bytes() const {
@@ -62,14 +94,17 @@ std::uint64_t Plan::memory_bytes() const {
 }
 
 std::string Plan::description() const {
+  const auto shared = std::ranges::max(shapes, {}, &Shape::shared_bytes).shared_bytes;
+  const auto size =
+      formatted("{}, {} shared; lanes {}", size_text(memory_bytes()), size_text(shared), lanes);
+  const auto peeling = peel ? formatted(", peeling after round {}", peel->after_rounds) : "";
+  if (wide) return formatted("{}, wide until round {}{}", size, wide->narrow_from, peeling);
   std::vector<std::string> slices;
   for (unsigned round = 0; round <= lean_rounds; ++round) {
     slices.push_back(std::to_string(exact_rounds[round].slices.size()));
   }
-  const auto shared = std::ranges::max(shapes, {}, &Shape::shared_bytes).shared_bytes;
-  return formatted("{}, {} shared; lanes {}, lean rounds {}, slices {}, tail from round {}",
-                   size_text(memory_bytes()), size_text(shared), lanes, lean_rounds,
-                   join(slices, "+"), exact_rounds.size() + 1);
+  return formatted("{}, lean rounds {}, slices {}, tail from round {}{}", size, lean_rounds,
+                   join(slices, "+"), exact_rounds.size() + 1, peeling);
 }
 
 }  // namespace corella

@@ -16,6 +16,7 @@ struct Step {
 };
 
 // Every launch of one graph, from the first seed to gather. `rounds` lies in the plan's range.
-[[nodiscard]] std::vector<Step> schedule(const Plan& plan, unsigned rounds);
+// The device's multiprocessors are shared out among `busy_lanes`.
+[[nodiscard]] std::vector<Step> schedule(const Plan& plan, unsigned rounds, unsigned busy_lanes);
 
 }  // namespace corella

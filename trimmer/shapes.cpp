@@ -100,25 +100,54 @@ Shape scatter_shape(Stage stage, const Geometry& geometry, const GroupLimits& li
   }
 }
 
-Shape tail_shape(const Geometry& geometry, const GroupLimits& limits, const Tuning& tuning) {
-  const std::uint32_t counters = 4 * geometry.lines();
-  const std::uint32_t ample = std::max(128U, (1U << geometry.offset_bits()) / 32);
-  const std::uint32_t spare = limits.shared_bytes - std::min(counters, limits.shared_bytes);
-  const std::uint32_t filter =
-      std::max(16U, std::min({ample, 1024 * tuning.tail_filter_kib, spare}) / 16 * 16);
-  return {.threads = std::min({tuning.tail_threads, limits.threads, 4 * geometry.lines()}),
-          .shared_bytes = filter + counters,
+// A thread owns three rings. A batch brings each four entries, and a flush takes eight.
+Shape wide_shape(const Geometry& geometry) {
+  const std::uint32_t threads = geometry.wide_lines() / 3;
+  const std::uint32_t rings = geometry.wide_lines() * ((16 * 6) + 4);
+  const std::uint32_t spills = 8 * std::min(threads, 128U);
+  return {
+      .threads = threads, .shared_bytes = rings + spills + (2 * geometry.lines()) + 32, .quads = 3};
+}
+
+// A filter of `bytes`, or of what `other_bytes` leave.
+Shape filter_shape(std::uint32_t threads, std::uint32_t bytes, std::uint32_t other_bytes,
+                   const Geometry& geometry, const GroupLimits& limits) {
+  const std::uint32_t spare = limits.shared_bytes - std::min(other_bytes, limits.shared_bytes);
+  const std::uint32_t filter = std::max(16U, std::min(bytes, spare) / 16 * 16);
+  return {.threads =
+              std::min({threads, limits.threads, std::max(kFewestThreads, 4 * geometry.lines())}),
+          .shared_bytes = filter + other_bytes,
           .filter_words = filter / 4};
+}
+
+GroupLimits usable_part_of(const GroupLimits& limits) {
+  return {limits.shared_bytes - std::min(kDriverSharedBytes, limits.shared_bytes),
+          std::bit_floor(limits.threads)};
 }
 
 Shape nearest_shape(Stage stage, const Geometry& geometry, const GroupLimits& limits,
                     const Tuning& tuning) {
   const std::uint32_t plain_threads = std::min({256U, limits.threads, geometry.cells()});
+  const std::uint32_t line_nodes = 1U << geometry.offset_bits();
+  const std::uint32_t ample_filter = std::max(128U, line_nodes / 32);
   switch (stage) {
+    case Stage::wide_seed:
+    case Stage::wide_hash:
+      return wide_shape(geometry);
+    case Stage::sieve_exact:
+      return filter_shape(tuning.sieve_threads, (line_nodes / 9 / 8) + 24, 16, geometry, limits);
+    case Stage::sieve:
+      return filter_shape(tuning.sieve_threads, ample_filter, 16, geometry, limits);
     case Stage::tail:
-      return tail_shape(geometry, limits, tuning);
+      return filter_shape(tuning.tail_threads,
+                          std::min(ample_filter, 1024 * tuning.tail_filter_kib),
+                          4 * geometry.lines(), geometry, limits);
     case Stage::strike:
     case Stage::gather:
+    case Stage::peel_clear:
+    case Stage::peel_link:
+    case Stage::peel:
+    case Stage::peel_gather:
       return {.threads = plain_threads};
     case Stage::recover:
       return {.threads = plain_threads,
@@ -139,15 +168,15 @@ Geometry Geometry::of(unsigned edge_bits) {
 
 std::string_view kernel_of(Stage stage) {
   static constexpr std::array<std::string_view, kStages> kKernels{
-      "seed", "seed", "seed", "split",  "trim",   "strike",
-      "trim", "trim", "tail", "gather", "recover"};
-  return kKernels.at(static_cast<std::size_t>(stage));
+      "seed",       "seed",      "seed",      "split",       "trim",   "strike", "trim",
+      "trim",       "wide_seed", "wide_hash", "sieve",       "sieve",  "tail",   "gather",
+      "peel_clear", "peel_link", "peel",      "peel_gather", "recover"};
+  return kKernels.at(index_of(stage));
 }
 
 Shape shape_of(Stage stage, const Geometry& geometry, const GroupLimits& limits,
                const Tuning& tuning) {
-  const GroupLimits usable{limits.shared_bytes - std::min(kDriverSharedBytes, limits.shared_bytes),
-                           std::bit_floor(limits.threads)};
+  const GroupLimits usable = usable_part_of(limits);
   Shape shape = nearest_shape(stage, geometry, usable, tuning);
   if (shape.shared_bytes > usable.shared_bytes) {
     throw Error{Fault::out_of_memory,
@@ -159,10 +188,17 @@ Shape shape_of(Stage stage, const Geometry& geometry, const GroupLimits& limits,
                 size_text(limits.shared_bytes)};
   }
 
+  if (scatters_wide(stage)) return shape;  // one group has all the registers
   shape.resident_groups =
       std::max(1U, std::min({tuning.resident_threads / shape.threads,
                              limits.shared_bytes / (shape.shared_bytes + 1), 8U}));
   return shape;
+}
+
+bool wide_rings_fit(const Geometry& geometry, const GroupLimits& limits) {
+  const Shape shape = wide_shape(geometry);
+  const GroupLimits usable = usable_part_of(limits);
+  return shape.shared_bytes <= usable.shared_bytes && shape.threads <= usable.threads;
 }
 
 std::uint32_t recovery_group_edges(const Geometry& geometry) {
@@ -190,11 +226,12 @@ gpu::KernelSource source_of(Stage stage, const Shape& shape, const Geometry& geo
       {"SLICED", flag(stage != Stage::seed)},
       {"HASH_FAR_END", flag(stage == Stage::trim_hash)},
       {"EMIT_DEAD", flag(stage == Stage::trim_lean)},
+      {"EXACT", flag(stage == Stage::sieve_exact)},
       {"WITH_HALVES", flag(stage != Stage::trim_lean)},
   };
   std::string text;
   for (const auto& [name, value] : definitions) text += formatted("#define {} {}u\n", name, value);
-  text += kernels::source_of(kernel_of(stage));
+  text += kernels::source_of(kernel_of(peels(stage) ? Stage::peel : stage));
   return {std::string{kernel_of(stage)}, text, shape.threads, shape.shared_bytes};
 }
 

@@ -33,9 +33,9 @@ std::uint32_t room_for(unsigned edge_bits, unsigned rounds, std::uint64_t bucket
 
 RoundRange rounds_for(unsigned edge_bits, unsigned fixed) {
   if (fixed != 0) return {fixed, fixed, fixed};
-  // Late in trimming about 4 / rounds^2 of the edges are left: aim at 8192, or 128,000 of C32's.
+  // Late in trimming about 4 / rounds^2 of the edges are left: aim at 8192, or 65,000 of C32's.
   const double rounds = 2 * std::sqrt(static_cast<double>(edge_count(edge_bits)) / 8192);
-  const auto usual = static_cast<unsigned>(std::clamp(rounds, 24.0, 360.0));
+  const auto usual = static_cast<unsigned>(std::clamp(rounds, 24.0, 512.0));
   return {usual * 2 / 3, usual, usual * 4};
 }
 

@@ -26,6 +26,8 @@ struct RoundRange {
   unsigned fewest = 0;
   unsigned usual = 0;
   unsigned most = 0;
+
+  bool operator==(const RoundRange&) const = default;
 };
 
 // One stage of one graph, measured with the device to itself.

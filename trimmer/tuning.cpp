@@ -9,6 +9,18 @@
 namespace corella {
 namespace {
 
+struct Architecture {
+  std::string_view prefix;  // of DeviceInfo::architecture
+  Tuning tuning;
+};
+
+// The first match counts. All were measured on an H100; docs/performance.md has the figures.
+constexpr Architecture kHopper{"sm_90", {.wide_lanes = 2, .sieve_cell_edges = 16}};
+constexpr Architecture kOtherCuda{"sm_", {.sieve_cell_edges = 16}};
+constexpr Architecture kOpenCl{"", {}};  // no warps, on which sieve's speed depends
+constexpr std::array kArchitectures{kHopper, kOtherCuda, kOpenCl};
+
+constexpr std::array kWideLanes{0U, 1U, 2U};
 constexpr std::array kLanes{1U, 2U, 3U};
 constexpr std::array kLines{1U, 2U, 4U, 8U, 16U, 32U, 64U, 128U, 256U};
 constexpr std::array kThreads{64U, 128U, 256U, 512U, 1024U};
@@ -18,9 +30,12 @@ constexpr std::array kKiloEdges{16U, 32U, 64U, 128U, 256U, 512U, 1024U};
 constexpr std::array kGroups{2U, 3U, 4U, 6U, 8U, 16U};
 constexpr std::array kPackets{4U, 8U, 16U, 32U};
 constexpr std::array kFilterKib{16U, 32U, 48U, 64U, 96U, 112U, 224U};
-constexpr std::array kBitsPerEdge{2U, 3U, 4U, 6U, 8U, 12U};
+constexpr std::array kBitsPerEdge{2U, 3U, 4U, 5U, 6U, 8U, 12U};
+constexpr std::array kPeelKiloEdges{0U, 256U, 512U, 1024U, 2048U, 4096U};
+constexpr std::array kCellEdges{0U, 16U, 32U, 64U, 128U, 256U};
 
 constexpr auto kKnobs = std::to_array<TuningKnob>({
+    {"wide_lanes", &Tuning::wide_lanes, kWideLanes},
     {"lanes", &Tuning::lanes, kLanes},
     {"scratch_lines", &Tuning::scratch_lines, kLines},
     {"seed_threads", &Tuning::seed_threads, kThreads},
@@ -36,9 +51,13 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"packet", &Tuning::packet, kPackets},
     {"group_kilo_edges", &Tuning::group_kilo_edges, kKiloEdges},
     {"groups_per_multiprocessor", &Tuning::groups_per_multiprocessor, kGroups},
+    {"sieve_threads", &Tuning::sieve_threads, kThreads},
+    {"sieve_bits_per_edge", &Tuning::sieve_bits_per_edge, kBitsPerEdge},
+    {"sieve_cell_edges", &Tuning::sieve_cell_edges, kCellEdges},
     {"tail_threads", &Tuning::tail_threads, kThreads},
     {"tail_filter_kib", &Tuning::tail_filter_kib, kFilterKib},
     {"tail_bits_per_edge", &Tuning::tail_bits_per_edge, kBitsPerEdge},
+    {"peel_kilo_edges", &Tuning::peel_kilo_edges, kPeelKiloEdges},
 });
 
 const TuningKnob& knob_named(std::string_view name) {
@@ -52,6 +71,13 @@ const TuningKnob& knob_named(std::string_view name) {
 }
 
 }  // namespace
+
+Tuning default_tuning(const gpu::DeviceInfo& device) {
+  return std::ranges::find_if(
+             kArchitectures,
+             [&](const Architecture& row) { return device.architecture.starts_with(row.prefix); })
+      ->tuning;
+}
 
 std::span<const TuningKnob> tuning_knobs() { return kKnobs; }
 
@@ -69,6 +95,15 @@ Tuning adjusted(Tuning tuning, std::string_view assignments) {
     tuning.*knob.value = *choice;
   }
   return tuning;
+}
+
+std::string differences(const Tuning& base, const Tuning& tuning) {
+  std::vector<std::string> assignments;
+  for (const auto& knob : kKnobs) {
+    if (tuning.*knob.value == base.*knob.value) continue;
+    assignments.push_back(formatted("{}={}", knob.name, tuning.*knob.value));
+  }
+  return join(assignments, ",");
 }
 
 }  // namespace corella

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "gpu/library.hpp"
+#include "support/library.hpp"
 
 namespace corella::gpu::cuda {
 

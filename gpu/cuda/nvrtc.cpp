@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "gpu/library.hpp"
 #include "support/error.hpp"
+#include "support/library.hpp"
 
 namespace corella::gpu::cuda {
 namespace {

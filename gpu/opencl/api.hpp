@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/library.hpp"
+#include "support/library.hpp"
 
 namespace corella::gpu::opencl {
 

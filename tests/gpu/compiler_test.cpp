@@ -157,14 +157,22 @@ TEST_P(Nvrtc, CompilesEveryKernelWithoutWarning) {
   const auto target =
       must(gpu::cuda::target_for(GetParam(), gpu::cuda::nvrtc_facts().architectures));
   const std::uint32_t shared_kib = GetParam() == 75 ? 64 : 99;
-  const Plan plan = make_plan(32, {11 * kGiB, 11 * kGiB, {shared_kib * 1024, 1024}, 60}, {});
-  for (std::size_t index = 0; index < kStages; ++index) {
-    const auto source =
-        source_of(static_cast<Stage>(index), plan.shapes.at(index), plan.geometry, 1);
-    const auto binary = gpu::cuda::compile_with_nvrtc(source, target, true);
-    EXPECT_THAT(binary.image, testing::StartsWith(target.native ? "\177ELF" : "//"));
-    EXPECT_THAT(binary.intermediate, HasSubstr(".loc"));
-    EXPECT_THAT(binary.log, testing::Not(HasSubstr("warning")));
+  const DeviceLimits small{11 * kGiB, 11 * kGiB, {shared_kib * 1024, 1024}, 60};
+  std::vector plans{make_plan(32, small, {.sieve_cell_edges = 16})};
+  if (GetParam() == 90) {
+    plans.push_back(
+        make_plan(32, {78 * kGiB, 78 * kGiB, {227 * 1024, 1024}, 132}, {.wide_lanes = 2}));
+    plans.push_back(make_plan(31, {22 * kGiB, 22 * kGiB, small.group, 60}, {}));
+  }
+  for (const Plan& plan : plans) {
+    for (const Stage stage : kAllStages) {
+      if (!plan.uses(stage)) continue;
+      const auto source = source_of(stage, plan.shape(stage), plan.geometry, 1);
+      const auto binary = gpu::cuda::compile_with_nvrtc(source, target, true);
+      EXPECT_THAT(binary.image, testing::StartsWith(target.native ? "\177ELF" : "//"));
+      EXPECT_THAT(binary.intermediate, HasSubstr(".loc"));
+      EXPECT_THAT(binary.log, testing::Not(HasSubstr("warning")));
+    }
   }
 }
 

@@ -54,6 +54,17 @@ TEST_P(KnownCycles, AreAllFoundWithNoEdgeDropped) {
   for (const auto& set : known_sets()) expect_found(set, options_for(set.puzzle.edge_bits));
 }
 
+class WholeDevice : public KnownCycles {};
+INSTANTIATE_TEST_SUITE_P(On, WholeDevice, testing::Values("cuda"), OnDevice::name_of);
+
+TEST_P(WholeDevice, FindsEveryKnownLargeCycle) {
+  for (const auto& set : known_sets()) {
+    auto options = options_for(set.puzzle.edge_bits);
+    options.shared_memory_cap = kUncapped;
+    if (set.puzzle.edge_bits >= 29) expect_found(set, options);
+  }
+}
+
 class SmallMemory : public KnownCycles {};
 INSTANTIATE_TEST_SUITE_P(On, SmallMemory, testing::Values("cuda"), OnDevice::name_of);
 

@@ -50,7 +50,7 @@ class GpuTrimmer : public OnDevice {
   void expect_agreement(const Plan& plan, int graphs) {
     const auto trimmer = trimmer_for(plan);
     const auto reference = make_cpu_trimmer(plan.geometry.edge_bits);
-    const auto exact = static_cast<unsigned>(plan.exact_rounds.size());
+    const auto exact = plan.last_exact_round();
     for (int graph = 0; graph < graphs && !HasFailure(); ++graph) {
       const Keys keys = graph == 1 ? Keys{} : random_keys();
       for (const unsigned rounds : {plan.rounds.fewest, std::max(exact, plan.rounds.fewest)}) {
@@ -105,6 +105,92 @@ TEST_P(GpuTrimmer, AgreesWithShortPackets) {
   expect_agreement(plan_for(15, {}, 1, {.packet = 4}), 10);
 }
 
+TEST_P(GpuTrimmer, AgreesInAWidePlan) {
+  const Plan plan = plan_for(19, {}, 12, {.wide_lanes = 2, .sieve_cell_edges = 16});
+  ASSERT_LT(must(plan.wide).thirds_from, must(plan.wide).narrow_from);
+  expect_agreement(plan, 4);
+  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
+}
+
+TEST_P(GpuTrimmer, AgreesWhenTheSieveFollowsTheTail) {
+  const Plan plan = plan_for(19, {}, 1, {.sieve_cell_edges = 16});
+  ASSERT_TRUE(plan.uses(Stage::sieve));
+  expect_agreement(plan, 3);
+}
+
+// Gives a plan a web of `edges`, behind all else.
+Plan peeling(Plan plan, unsigned after_rounds, std::uint32_t edges) {
+  plan.peel = {after_rounds, edges, plan.arena_bytes()};
+  plan.scratch_bytes += plan.peel->bytes();
+  for (const Stage stage : kAllStages) {
+    if (peels(stage)) plan.shapes.at(index_of(stage)) = plan.shape(Stage::gather);
+  }
+  return plan;
+}
+
+TEST_P(GpuTrimmer, PeelingKeepsEveryCycleAndEarnsItsRounds) {
+  const Plan plan = peeling(plan_for(19), 24, 1U << 14);
+  const auto trimmer = trimmer_for(plan);
+  const auto reference = make_cpu_trimmer(19);
+  std::size_t in_cycles = 0;
+  for (int graph = 0; graph < 4; ++graph) {
+    const Keys keys = random_keys();
+    const auto peeled = sorted_survivors(*trimmer, keys, 64);
+    const auto cycles = sorted_survivors(*reference, keys, 1500);
+    EXPECT_TRUE(std::ranges::includes(peeled, cycles));
+    EXPECT_TRUE(std::ranges::includes(sorted_survivors(*trimmer, keys, 24), peeled));
+    EXPECT_LE(peeled.size(), sorted_survivors(*reference, keys, 48).size());
+    in_cycles += cycles.size();
+  }
+  EXPECT_GT(in_cycles, 0);
+}
+
+TEST_P(GpuTrimmer, TinyGraphIsPeeledDownToItsCycles) {
+  const Keys keys = random_keys();
+  EXPECT_EQ(sorted_survivors(*trimmer_for(peeling(plan_for(11), 12, 512)), keys, 400),
+            sorted_survivors(*make_cpu_trimmer(11), keys, 400));
+}
+
+TEST_P(GpuTrimmer, OverflowOfTheWebIsCounted) {
+  const Keys keys = random_keys();
+  const auto trimmer = trimmer_for(peeling(plan_for(12), 10, 8));
+  EXPECT_EQ(must(trimmer->trim(keys, 20, {})).dropped,
+            sorted_survivors(*trimmer, keys, 10).size() - 8);
+}
+
+TEST_P(GpuTrimmer, TinyGraphAgreesInAWidePlan) {
+  const Plan plan = plan_for(11, {}, 12, {.wide_lanes = 1});
+  ASSERT_TRUE(plan.wide);
+  expect_agreement(plan, 1);
+}
+
+TEST_P(GpuTrimmer, OverflowInAWidePlanIsCountedAndInventsNoEdge) {
+  const Keys keys = random_keys();
+  const auto whole_graph = sorted_survivors(*make_cpu_trimmer(16), keys, 0);
+  const auto after_one_round = sorted_survivors(*make_cpu_trimmer(16), keys, 1);
+  Plan plan = plan_for(16, {}, 12, {.wide_lanes = 1});
+  WidePlan wide = must(plan.wide);
+  wide.seeded = {144};
+  wide.hashed = {16};
+  plan.wide = wide;
+  plan.tail = {16};
+  auto survivors = must(trimmer_for(plan)->trim(keys, wide.narrow_from, {}));
+  std::ranges::sort(survivors.edges);
+  EXPECT_GT(survivors.dropped, 0);
+  EXPECT_LT(survivors.dropped, whole_graph.size());
+  EXPECT_TRUE(std::ranges::includes(after_one_round, survivors.edges));
+}
+
+TEST_P(GpuTrimmer, OverflowInTheTailIsCountedOnce) {
+  Plan plan = plan_for(12);
+  plan.tail = {4};
+  const auto trimmer = trimmer_for(plan);
+  const Keys keys = random_keys();
+  const auto gathered = must(trimmer->trim(keys, plan.last_exact_round() + 1, {})).dropped;
+  EXPECT_GT(gathered, 0);
+  EXPECT_EQ(must(trimmer->trim(keys, plan.last_exact_round() + 2, {})).dropped, gathered);
+}
+
 TEST_P(GpuTrimmer, TinyGraphAgreesThroughEveryKernel) {
   expect_agreement(squeezed_plan(14, [](const Plan& any) { return any.lean_rounds > 0; }), 1);
   expect_agreement(plan_for(11), 1);
@@ -143,18 +229,33 @@ TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
 }
 
 TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
-  const auto trimmer = trimmer_for(plan_for(19));
-  const Keys keys = random_keys();
-  const auto expected = sorted_survivors(*make_cpu_trimmer(19), keys, 4);
-  for (const auto delay : {0us, 200us, 5000us}) {
-    const std::stop_source abandon;
-    const std::jthread new_tip{[&] {
-      std::this_thread::sleep_for(delay);
-      abandon.request_stop();
-    }};
-    while (trimmer->trim(keys, 4, abandon.get_token())) {
+  constexpr unsigned kRounds = 12;
+  for (const Tuning& tuning : {Tuning{}, Tuning{.wide_lanes = 2, .sieve_cell_edges = 16}}) {
+    const auto trimmer = trimmer_for(plan_for(19, {}, kRounds, tuning));
+    const Keys keys = random_keys();
+    const auto expected = sorted_survivors(*trimmer, keys, kRounds);
+    for (const auto delay : {0us, 200us, 5000us}) {
+      const std::stop_source abandon;
+      const std::jthread new_tip{[&] {
+        std::this_thread::sleep_for(delay);
+        abandon.request_stop();
+      }};
+      while (trimmer->trim(random_keys(), kRounds, abandon.get_token())) {
+      }
+      EXPECT_TRUE(sorted_survivors(*trimmer, keys, kRounds) == expected);
     }
-    EXPECT_TRUE(sorted_survivors(*trimmer, keys, 4) == expected);
+  }
+}
+
+TEST_P(GpuTrimmer, ProfilesEveryStageWithTheEdgesThatItTook) {
+  const Keys keys = random_keys();
+  const auto after_one_round = sorted_survivors(*make_cpu_trimmer(19), keys, 1).size();
+  for (const Tuning& tuning : {Tuning{}, Tuning{.wide_lanes = 2, .sieve_cell_edges = 16}}) {
+    const auto stages = trimmer_for(plan_for(19, {}, 12, tuning))->profile(keys, 30);
+    EXPECT_EQ(stages.front().hashes, edge_count(19));
+    EXPECT_EQ(stages.at(2).hashes, after_one_round);
+    EXPECT_EQ(stages.at(3).edges, after_one_round);
+    EXPECT_THAT(stages.at(stages.size() - 2).name, testing::MatchesRegex("tail .*-30"));
   }
 }
 

@@ -1,10 +1,10 @@
-#include "gpu/library.hpp"
+#include "support/library.hpp"
 
 #include <dlfcn.h>
 
 #include "support/error.hpp"
 
-namespace corella::gpu {
+namespace corella {
 
 Library::Library(const std::vector<std::string>& candidates, std::string_view remedy)
     : remedy_{remedy} {
@@ -26,4 +26,4 @@ void* Library::symbol(const char* name) const {
   return address;
 }
 
-}  // namespace corella::gpu
+}  // namespace corella

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace corella::gpu {
+namespace corella {
 
 // A vendor's library, loaded at run time and kept to the end: drivers do not survive unloading.
 class Library {
@@ -35,12 +35,12 @@ struct Function {
   Pointer call;
 };
 
-}  // namespace corella::gpu
+}  // namespace corella
 
 // Declares a member for the function `name` of the member `library`. The second macro sees the name
 // after the vendor's header has versioned it (cuMemAlloc is cuMemAlloc_v2).
 #define CORELLA_IMPORT(name) CORELLA_IMPORT_VERSIONED(name)
 // NOLINTBEGIN(bugprone-macro-parentheses): the name is also a declarator.
 #define CORELLA_IMPORT_VERSIONED(name) \
-  ::corella::gpu::Function<decltype(&::name)> name { library, #name }
+  ::corella::Function<decltype(&::name)> name { library, #name }
 // NOLINTEND(bugprone-macro-parentheses)

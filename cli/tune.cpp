@@ -1,0 +1,89 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "config/values.hpp"
+#include "solver/tuner.hpp"
+#include "support/log.hpp"
+
+namespace corella::cli {
+namespace {
+
+std::string or_defaults(const std::string& changes) {
+  return changes.empty() ? "the defaults" : changes;
+}
+
+void log_trial(const Trial& trial, const Tuning& defaults) {
+  const auto name = or_defaults(differences(defaults, trial.tuning));
+  if (!trial.failure.empty()) return log::warning("{} is ruled out: {}", name, trial.failure);
+  log::info("{:.3f} graphs/s with {}{}", trial.graphs_per_second, name,
+            trial.best ? " (the best so far)" : "");
+}
+
+class Tune final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"tune", "Search for a device's fastest settings, and store them for later runs",
+            "corella tune --device 0 --seconds 300"};
+  }
+
+  void declare(Flags& flags) override {
+    flags.value("--seconds", "S", "How long to search, at most (120)",
+                [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
+    flags.toggle("--json", "Print JSON", json_);
+    declare_edge_bits(flags, edge_bits_);
+    device_.declare(flags);
+  }
+
+  int run() override {
+    const auto device = device_.resolve();
+    const auto options = device_.plan.for_graph(edge_bits_);
+    if (device.id.kind == DeviceChoice::Kind::cpu) {
+      throw Error{Fault::usage,
+                  "the CPU has nothing to tune. Choose a GPU from `corella devices`."};
+    }
+    if (options.tuning_folder.empty()) {
+      throw Error{Fault::usage, "there is nowhere to store a tuning. Set HOME or XDG_CONFIG_HOME."};
+    }
+    const TuningFile file{options.tuning_folder, device};
+    const Tuning defaults = default_tuning(device);
+    const Tuning start = adjusted(file.find(options.workload()).value_or(defaults), options.tuning);
+
+    std::vector<Trial> trials;
+    const Trial best = search_tuning(
+        bench_for(device, options), start, from_seconds(seconds_), [&](const Trial& trial) {
+          trials.push_back(trial);
+          log_trial(trial, defaults);
+          // At once, so that an interrupted search keeps what it has found.
+          if (trial.best) file.store({options.workload(), trial.tuning, trial.graphs_per_second});
+        });
+
+    const auto changes = differences(defaults, best.tuning);
+    if (json_) {
+      print_line(nlohmann::ordered_json{{"graphs_per_second", best.graphs_per_second},
+                                        {"starting_graphs_per_second", trials[0].graphs_per_second},
+                                        {"tuning", changes},
+                                        {"trials", trials.size()},
+                                        {"file", file.path().string()}}
+                     .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    } else {
+      print("C{} on {}: {:.2f} graphs/s, from {:.2f}, with {}; {} trials", edge_bits_,
+            printable(label_of(device)), best.graphs_per_second, trials[0].graphs_per_second,
+            or_defaults(changes), trials.size());
+      print("Stored in {}", printable(file.path().string()));
+    }
+    return 0;
+  }
+
+ private:
+  double seconds_ = 120;
+  bool json_ = false;
+  unsigned edge_bits_ = Puzzle{}.edge_bits;
+  DeviceOptions device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> tune_command() { return std::make_unique<Tune>(); }
+
+}  // namespace corella::cli

@@ -1,0 +1,1 @@
+corella_library(sensors SOURCES hwmon.cpp nvml.cpp sensors.cpp USES corella::support corella::config)

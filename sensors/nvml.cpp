@@ -1,0 +1,52 @@
+#include "sensors/sensors.hpp"
+#include "support/error.hpp"
+#include "support/library.hpp"
+#include "support/log.hpp"
+
+namespace corella::sensors {
+namespace {
+
+// As nvml.h declares them. The driver brings the library, but only a toolkit has the header.
+using Card = struct OpaqueCard*;
+constexpr int kSuccess = 0;
+constexpr int kDieTemperature = 0;
+
+struct Nvml {
+  Library library{{"libnvidia-ml.so.1"}, "It comes with NVIDIA's driver."};
+  Function<int (*)()> start{library, "nvmlInit_v2"};
+  Function<int (*)(const char*, Card*)> find{library, "nvmlDeviceGetHandleByPciBusId_v2"};
+  Function<int (*)(Card, int, unsigned*)> celsius{library, "nvmlDeviceGetTemperature"};
+  Function<int (*)(Card, unsigned*)> fan_percent{library, "nvmlDeviceGetFanSpeed"};
+  Function<int (*)(Card, unsigned*)> milliwatts{library, "nvmlDeviceGetPowerUsage"};
+};
+
+std::optional<Nvml> start_nvml() {
+  try {
+    Nvml nvml;
+    const int status = nvml.start.call();
+    if (status == kSuccess) return nvml;
+    log::debug("No NVIDIA sensors: {} failed with status {}", nvml.start.name, status);
+  } catch (const Error& error) {
+    log::debug("No NVIDIA sensors: {}", error.what());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Reading read_nvml(const std::string& pci_address) {
+  // Never destroyed: a thread may be reading while the process exits.
+  static const auto& nvml = *new std::optional{start_nvml()};
+  Card card = nullptr;
+  if (!nvml || nvml->find.call(pci_address.c_str(), &card) != kSuccess) return {};
+  const auto value_of = [&](const auto& function, double per_unit, auto... selector) {
+    unsigned count = 0;
+    const bool known = function.call(card, selector..., &count) == kSuccess;
+    return known ? std::optional{count / per_unit} : std::nullopt;
+  };
+  return {.celsius = value_of(nvml->celsius, 1, kDieTemperature),
+          .fan_percent = value_of(nvml->fan_percent, 1),
+          .watts = value_of(nvml->milliwatts, 1000)};
+}
+
+}  // namespace corella::sensors

@@ -1,0 +1,18 @@
+#include "sensors/sensors.hpp"
+
+#include "support/text.hpp"
+
+namespace corella::sensors {
+
+Reading read(const std::string& pci_address) {
+  // A worker supplies the address, and it becomes part of a path.
+  const auto address = lower_case(pci_address);
+  if (address.find(':') == std::string::npos ||
+      address.find_first_not_of("0123456789abcdef:.") != std::string::npos) {
+    return {};
+  }
+  const Reading nvidia = read_nvml(address);
+  return nvidia != Reading{} ? nvidia : read_hwmon("/sys/bus/pci/devices/" + address);
+}
+
+}  // namespace corella::sensors

@@ -1,0 +1,118 @@
+#include "solver/tuner.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "gpu/catalogue.hpp"
+#include "pow/keys.hpp"
+#include "solver/benchmark.hpp"
+#include "solver/self_test.hpp"
+#include "support/error.hpp"
+#include "trimmer/gpu_trimmer.hpp"
+
+namespace corella {
+namespace {
+
+constexpr Duration kTrialTime = std::chrono::seconds{1};
+constexpr double kLeastGain = 1.005;
+
+class Search {
+ public:
+  Search(const TuningBench& bench, Duration budget, const std::function<void(const Trial&)>& report)
+      : bench_{bench}, report_{report}, deadline_{bench.now() + budget} {}
+
+  Trial run(const Tuning& start) {
+    tried_.push_back(bench_.plan_of(start));
+    best_ = {.tuning = start, .graphs_per_second = measure(start), .best = true};
+    report_(best_);
+    for (bool gained = true; gained;) {
+      gained = false;
+      for (const auto& knob : tuning_knobs()) gained |= climb(knob, 1) || climb(knob, -1);
+    }
+    return best_;
+  }
+
+ private:
+  // Whether turning the knob this way gained anything.
+  bool climb(const TuningKnob& knob, std::ptrdiff_t direction) {
+    bool gained = false;
+    Tuning candidate = best_.tuning;
+    auto index = std::ranges::find(knob.choices, candidate.*knob.value) - knob.choices.begin();
+    while ((index += direction) >= 0 && index < std::ssize(knob.choices)) {
+      // A trial may be measured twice.
+      if (bench_.now() + (2 * longest_) > deadline_) break;
+      candidate.*knob.value = knob.choices[static_cast<std::size_t>(index)];
+      const auto trial = attempt(candidate);
+      if (!trial) continue;
+      report_(*trial);
+      if (!trial->best) break;
+      best_ = *trial;
+      gained = true;
+    }
+    return gained;
+  }
+
+  // Nothing if the tuning leads to a plan that has been tried.
+  std::optional<Trial> attempt(const Tuning& candidate) {
+    Trial trial{.tuning = candidate};
+    const auto wins = [&] {
+      return trial.graphs_per_second > kLeastGain * best_.graphs_per_second;
+    };
+    try {
+      const Plan plan = bench_.plan_of(candidate);
+      if (std::ranges::count(tried_, plan) > 0) return std::nullopt;
+      tried_.push_back(plan);
+      trial.graphs_per_second = measure(candidate);
+      // Noise seldom wins twice.
+      if (wins()) trial.graphs_per_second = std::min(trial.graphs_per_second, measure(candidate));
+      trial.best = wins();
+    } catch (const Error& error) {
+      if (error.fault() == Fault::device) throw;  // nothing works after that
+      trial = {.tuning = candidate, .failure = error.what()};
+    }
+    return trial;
+  }
+
+  double measure(const Tuning& tuning) {
+    const Time start = bench_.now();
+    const double speed = bench_.speed_of(tuning);
+    longest_ = std::max(longest_, bench_.now() - start);
+    return speed;
+  }
+
+  const TuningBench& bench_;
+  const std::function<void(const Trial&)>& report_;
+  Time deadline_;
+  Duration longest_{};
+  std::vector<Plan> tried_;
+  Trial best_;
+};
+
+}  // namespace
+
+TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& options) {
+  const std::shared_ptr opened = gpu::open_device(device);
+  const auto plan_of =
+      [options, limits = limits_of(device, opened->free_bytes(), options)](const Tuning& tuning) {
+        return make_plan(options.edge_bits, limits, tuning, options.fixed_rounds);
+      };
+  const auto speed_of = [opened, options, plan_of](const Tuning& tuning) {
+    const auto trimmer = make_gpu_trimmer(opened, plan_of(tuning), options.compile);
+    self_test(*trimmer, options.edge_bits);
+    // The same graphs every time, so that each tuning has as many cycles to recover.
+    const auto run = run_benchmark(
+        *trimmer, {options.edge_bits}, kTrialTime,
+        [](std::uint64_t nonce) { return test_keys({}, static_cast<std::uint32_t>(nonce)); });
+    if (run.dropped_edges > 0)
+      throw Error{Fault::self_test, "it dropped {} edges", run.dropped_edges};
+    return run.graphs_per_second();
+  };
+  return {plan_of, speed_of};
+}
+
+Trial search_tuning(const TuningBench& bench, const Tuning& start, Duration budget,
+                    const std::function<void(const Trial&)>& report) {
+  return Search{bench, budget, report}.run(start);
+}
+
+}  // namespace corella

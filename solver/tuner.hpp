@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "support/clock.hpp"
+#include "trimmer/open.hpp"
+
+namespace corella {
+
+struct Trial {
+  Tuning tuning;
+  double graphs_per_second = 0;  // 0 if it failed
+  std::string failure;
+  bool best = false;  // so far
+};
+
+// How the search sees a device.
+struct TuningBench {
+  // These two throw an Error for a tuning that does not work.
+  std::function<Plan(const Tuning&)> plan_of;
+  std::function<double(const Tuning&)> speed_of;
+  std::function<Time()> now = Clock::now;
+};
+
+// Opens a trimmer for each tuning, solves a known graph with it, and only then times it.
+[[nodiscard]] TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& options);
+
+// Moves one setting at a time for as long as that gains, until nothing does or `budget` is spent.
+// `start` is always measured, and must work. Returns the best trial; `report` hears of each.
+Trial search_tuning(const TuningBench& bench, const Tuning& start, Duration budget,
+                    const std::function<void(const Trial&)>& report);
+
+}  // namespace corella

@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "solver/tuner.hpp"
+#include "support/files.hpp"
+#include "tests/fixtures.hpp"
+
+namespace corella::test {
+namespace {
+
+gpu::DeviceInfo card_named(const std::string& name, const std::string& architecture = "sm_89") {
+  return {.id = parse_device("cuda:0"), .name = name, .architecture = architecture};
+}
+
+TEST(Tuning, TakesKnownNamesAndValuesOnly) {
+  EXPECT_EQ(adjusted({}, " Lanes = 2, packet=8"), (Tuning{.lanes = 2, .packet = 8}));
+  EXPECT_EQ(differences({}, {.lanes = 2, .packet = 8}), "lanes=2,packet=8");
+  EXPECT_THAT(error_of([] { return adjusted({}, "lanes=9"); }), HasSubstr("Choose from 1, 2, 3"));
+  EXPECT_THAT(error_of([] { return adjusted({}, "lanes"); }), HasSubstr("NAME=VALUE"));
+}
+
+TEST(Tuning, EveryArchitectureHasDefaultsThatTheKnobsCanSpell) {
+  for (const auto* architecture : {"sm_90", "sm_75", "sm_120", ""}) {
+    const Tuning defaults = default_tuning(card_named("any", architecture));
+    EXPECT_EQ(defaults.wide_lanes > 0, std::string{architecture} == "sm_90");
+    for (const auto& knob : tuning_knobs()) {
+      EXPECT_EQ(std::ranges::count(knob.choices, defaults.*knob.value), 1) << knob.name;
+    }
+  }
+}
+
+TEST(TuningFile, KeepsOneWinnerForEachWorkloadAndModel) {
+  const TemporaryFolder folder;
+  const auto card = card_named("NVIDIA GeForce ../RTX 4090");
+  const TuningFile file{folder.path(), card};
+  EXPECT_EQ(file.path(), folder.path() / "cuda-nvidia-geforce-rtx-4090.json");
+  file.store({{32}, {.packet = 4}, 1});
+  file.store({{32, 11 * kGiB}, {.packet = 32}, 2});
+  file.store({{32}, {.packet = 8}, 3});
+
+  TrimmerOptions options{.tuning_folder = folder.path(), .tuning = "lanes=2"};
+  EXPECT_EQ(tuning_for(card, options), (Tuning{.lanes = 2, .packet = 8}));
+  options.tuning = "";
+  EXPECT_EQ(tuning_for(card_named("another"), options), default_tuning(card));
+  options.memory_cap = 11 * kGiB;
+  EXPECT_EQ(tuning_for(card, options).packet, 32);
+  options.edge_bits = 31;
+  EXPECT_EQ(tuning_for(card, options), default_tuning(card));
+}
+
+TEST(TuningFile, ReadsVersionOneAsAnEditorMayLeaveIt) {
+  const auto tunings = parse_tunings(
+      "\xEF\xBB\xBF{\"version\": 1, \"tunings\": [{\"edge_bits\": 31, \"memory_bytes\": null,\r\n"
+      "\"shared_memory_bytes\": 65536, \"graphs_per_second\": 2.5, \"settings\": {\"packet\": "
+      "8}}]}",
+      {.lanes = 2});
+  const StoredTuning expected{{31, kUncapped, 64 * kKiB}, {.lanes = 2, .packet = 8}, 2.5};
+  EXPECT_EQ(tunings, std::vector{expected});
+}
+
+TEST(TuningFile, IsLeftAloneWhenItCannotBeUnderstood) {
+  const TemporaryFolder folder;
+  const auto card = card_named("card");
+  const TuningFile file{folder.path(), card};
+  const std::string entry =
+      R"({"version":1,"tunings":[{"edge_bits":32,"memory_bytes":null,"shared_memory_bytes":null,)"
+      R"("graphs_per_second":1,"settings":)";
+  for (const auto& [text, cause] :
+       {std::pair<std::string, std::string>{"{\"version", "parse error"},
+        {R"({"version": 2})", "version 2"},
+        {entry + R"({"packet":7}}]})", "packet cannot be 7"},
+        {entry + R"({"packet":-8}}]})", "not a whole number"}}) {
+    replace_file(file.path(), text);
+    EXPECT_THAT(error_of([&] { file.store({{32}, {}, 1}); }),
+                testing::AllOf(HasSubstr(cause), HasSubstr(file.path().string())));
+    EXPECT_EQ(read_file(file.path()), text);
+    EXPECT_EQ(tuning_for(card, {.tuning_folder = folder.path()}), default_tuning(card));
+  }
+}
+
+// A device on which every measurement takes a second.
+class TuningSearch : public testing::Test {
+ protected:
+  Trial search(Duration budget, const std::function<double(const Tuning&)>& speed_of) {
+    const TuningBench bench{.plan_of =
+                                [](const Tuning& tuning) {
+                                  return make_plan(
+                                      32, {11 * kGiB, 11 * kGiB, {99 * 1024, 1024}, 60}, tuning);
+                                },
+                            .speed_of =
+                                [&](const Tuning& tuning) {
+                                  elapsed += 1s;
+                                  return speed_of(tuning);
+                                },
+                            .now = [&] { return Time{} + elapsed; }};
+    return search_tuning(bench, {}, budget, [&](const Trial& trial) { trials.push_back(trial); });
+  }
+
+  Duration elapsed{};
+  std::vector<Trial> trials;
+};
+
+TEST_F(TuningSearch, ClimbsToTheFastestTuningThatGivesTheKnownAnswer) {
+  const Trial best = search(1h, [](const Tuning& tuning) {
+    if (tuning.tail_threads <= 128) throw Error{Fault::self_test, "no proof"};
+    return (1024.0 / tuning.tail_threads) + (tuning.split_quads == 1 ? 1 : 0);
+  });
+  EXPECT_EQ(differences({}, best.tuning), "split_quads=1,tail_threads=256");
+  EXPECT_EQ(best.graphs_per_second, 5);
+  EXPECT_GT(std::ranges::count(trials, "no proof", &Trial::failure), 0);
+  // Lanes change nothing in so little memory, so they cost no trial.
+  EXPECT_TRUE(std::ranges::all_of(trials, [](const Trial& any) { return any.tuning.lanes == 1; }));
+}
+
+TEST_F(TuningSearch, KeepsToItsBudgetAndDistrustsASingleGoodRun) {
+  unsigned runs = 0;
+  const Trial best = search(10s, [&](const Tuning&) { return ++runs == 3 ? 2.0 : 1.0; });
+  EXPECT_EQ(best.tuning, Tuning{});
+  EXPECT_LE(elapsed, 10s);
+  EXPECT_GE(elapsed, 8s);
+}
+
+}  // namespace
+}  // namespace corella::test

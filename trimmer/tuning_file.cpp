@@ -1,0 +1,107 @@
+#include "trimmer/tuning_file.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace corella {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kVersion = 1;
+
+// "cuda-nvidia-h100-80gb-hbm3.json"
+std::string file_name_of(const gpu::DeviceInfo& device) {
+  const auto id = to_string(device.id);
+  auto name = lower_case(id.substr(0, id.find(':')) + " " + device.name);
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, ' ');
+  return join(split(name, " "), "-") + ".json";
+}
+
+Json to_json(const StoredTuning& stored) {
+  const auto cap = [](std::uint64_t bytes) { return bytes == kUncapped ? Json{} : Json(bytes); };
+  Json settings;
+  for (const auto& knob : tuning_knobs())
+    settings[std::string{knob.name}] = stored.tuning.*knob.value;
+  return {{"edge_bits", stored.workload.edge_bits},
+          {"memory_bytes", cap(stored.workload.memory_cap)},
+          {"shared_memory_bytes", cap(stored.workload.shared_memory_cap)},
+          {"graphs_per_second", stored.graphs_per_second},
+          {"settings", settings}};
+}
+
+std::uint64_t count_in(const Json& entry, const char* key) {
+  const Json& value = entry.at(key);
+  if (!value.is_number_unsigned()) throw Error{Fault::usage, "\"{}\" is not a whole number.", key};
+  return value;
+}
+
+StoredTuning from_json(const Json& entry, Tuning tuning) {
+  const auto cap = [&](const char* key) {
+    return entry.at(key).is_null() ? kUncapped : count_in(entry, key);
+  };
+  const Json& settings = entry.at("settings");
+  for (const auto& setting : settings.get_ref<const Json::object_t&>()) {
+    const auto value = count_in(settings, setting.first.c_str());
+    tuning = adjusted(tuning, formatted("{}={}", setting.first, value));
+  }
+  return {{static_cast<unsigned>(count_in(entry, "edge_bits")), cap("memory_bytes"),
+           cap("shared_memory_bytes")},
+          tuning,
+          entry.at("graphs_per_second")};
+}
+
+}  // namespace
+
+std::vector<StoredTuning> parse_tunings(std::string_view text, const Tuning& defaults) {
+  try {
+    const auto file = Json::parse(text);
+    if (const auto version = count_in(file, "version"); version != kVersion) {
+      throw Error{Fault::usage, "it is of version {}, and this Corella reads version {}.", version,
+                  kVersion};
+    }
+    std::vector<StoredTuning> tunings;
+    for (const auto& entry : file.at("tunings")) tunings.push_back(from_json(entry, defaults));
+    return tunings;
+  } catch (const Json::exception& error) {
+    throw Error{Fault::usage, "{}.", error.what()};
+  }
+}
+
+TuningFile::TuningFile(const std::filesystem::path& folder, const gpu::DeviceInfo& device)
+    : path_{folder / file_name_of(device)}, defaults_{default_tuning(device)} {}
+
+std::vector<StoredTuning> TuningFile::load() const {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path_, ignored)) return {};
+  try {
+    const auto text = read_file(path_);
+    if (!text) throw Error{Fault::system, "it cannot be read."};
+    return parse_tunings(*text, defaults_);
+  } catch (const Error& error) {
+    throw Error{Fault::system, "{}: {} Move the file away, and run `corella tune` again.",
+                path_.string(), error.what()};
+  }
+}
+
+std::optional<Tuning> TuningFile::find(const Workload& workload) const {
+  const auto tunings = load();
+  const auto found = std::ranges::find(tunings, workload, &StoredTuning::workload);
+  return found == tunings.end() ? std::nullopt : std::optional{found->tuning};
+}
+
+void TuningFile::store(const StoredTuning& winner) const {
+  auto tunings = Json::array({to_json(winner)});
+  for (const auto& stored : load()) {
+    if (stored.workload != winner.workload) tunings.push_back(to_json(stored));
+  }
+  replace_file(path_, Json{{"version", kVersion}, {"tunings", tunings}}.dump(2) + '\n');
+}
+
+}  // namespace corella
