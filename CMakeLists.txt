@@ -3,6 +3,7 @@ project(Corella VERSION 0.1.0 DESCRIPTION "A GPU solver and miner for Cuckatoo C
 
 option(CORELLA_CUDA "Build the CUDA back end where cuda.h and nvrtc.h are found" ON)
 option(CORELLA_TESTS "Build the tests" ON)
+set(CORELLA_NVRTC_LICENSE "" CACHE FILEPATH "NVIDIA's licence; if given, NVRTC is installed with it")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -34,14 +35,19 @@ function(corella_library name)
   target_link_libraries(corella_${name} PUBLIC ${ARG_USES})
 endfunction()
 
-foreach(folder support pow config sensors kernels gpu trimmer cyclefinder comms solver master testpool cli)
+# Lets a library include `output`, which holds the text of the files that follow.
+function(corella_embed name output)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${ARGN} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DOUTPUT=${output} -P ${script})
+  target_sources(corella_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  target_include_directories(corella_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+foreach(folder support pow config sensors kernels gpu trimmer cyclefinder comms solver master api
+               testpool cli packaging)
   add_subdirectory(${folder})
 endforeach()
-
-include(GNUInstallDirs)
-install(TARGETS corella)
-install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs/ TYPE DOC)
 
 if(CORELLA_TESTS)
   enable_testing()

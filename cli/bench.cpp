@@ -1,5 +1,4 @@
-#include <nlohmann/json.hpp>
-
+#include "api/json.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
@@ -13,7 +12,8 @@
 namespace corella::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using api::Json;
+using api::or_null;
 
 std::optional<double> share(std::uint64_t work, const StageProfile& stage,
                             std::optional<double> per_second) {
@@ -44,8 +44,6 @@ struct Report {
     return watts ? std::optional{*watts / run.graphs_per_second()} : std::nullopt;
   }
 };
-
-Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(nullptr); }
 
 std::string percent(std::optional<double> share) {
   return share ? formatted("{:.0f}%", 100 * *share) : "-";
@@ -104,8 +102,8 @@ void print_text(const Report& report) {
         report.puzzle.edge_bits, printable(label_of(report.device)), run.graphs_per_second(),
         1000 / run.graphs_per_second(), size_text(report.memory_bytes),
         run.cpu_seconds / run.seconds);
-  if (report.watts) {
-    print("{:.0f} W, {:.1f} J a graph", *report.watts, *report.watts / run.graphs_per_second());
+  if (const auto joules = report.joules_per_graph()) {
+    print("{:.0f} W, {:.1f} J a graph", report.watts.value_or(0), *joules);
   }
   print("graphs {}, solutions {}, dropped edges {}; {} rounds left {} edges", run.graphs,
         run.solutions, run.dropped_edges, run.rounds, run.survivors);

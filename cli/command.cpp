@@ -1,15 +1,87 @@
 #include "cli/command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <deque>
+#include <iostream>
+#include <set>
 
+#include "cli/manual.hpp"
+#include "config/config_file.hpp"
+#include "config/values.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
 namespace corella::cli {
+namespace {
+
+void apply(const Setting& setting, CLI::Option& option) {
+  const auto flag = "--" + setting.name;
+  if (setting.values.empty()) return;
+  const bool repeats = option.get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+  if (setting.values.size() > 1 && !repeats && option.get_expected_max() <= 1) {
+    throw Error{Fault::usage, "{} takes one value, not a list.", flag};
+  }
+  const bool is_toggle = option.get_expected_max() == 0;
+  for (const auto& value : setting.values) {
+    option.add_result(is_toggle ? formatted("{}", parse_switch(flag, value)) : value);
+  }
+  option.run_callback();
+}
+
+void declare_logging(Flags& flags, bool& verbose) {
+  flags.value("--log-level", "LEVEL", "debug, info, warning or error (info)", [](const auto& text) {
+    const auto level = log::level_named(lower_case(trimmed(text)));
+    if (!level) throw Error{Fault::usage, "--log-level: choose debug, info, warning or error."};
+    log::set_level(*level);
+  });
+  flags.toggle("--verbose", "The same as --log-level debug", verbose);
+  flags.overrides("--log-level", {"--verbose"});
+}
+
+// As CLI11 takes them: last first. Flags without a command are for `mine`, as in other miners.
+std::vector<std::string> words_of(const CLI::App& app, int argc, const char* const* argv) {
+  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  std::ranges::reverse(words);
+  if (!words.empty() && words.back().starts_with('-') &&
+      app.get_option_no_throw(words.back()) == nullptr) {
+    words.emplace_back("mine");
+  }
+  return words;
+}
+
+// Names only a flag: a stray word may be a password.
+Error unexpected(const std::string& word, const Command* command, const Flags* flags) {
+  if (command == nullptr) {
+    return {Fault::usage, "{} is not expected here. See `corella --help`.", word};
+  }
+  const auto name =
+      word.starts_with('-') ? word.substr(0, word.find('=')) : "a word without a flag";
+  const auto hint =
+      name.starts_with("--") ? formatted(" The nearest is {}.", flags->nearest_to(name)) : "";
+  return {Fault::usage, "{} is not expected here.{} See `corella {} --help`.", name, hint,
+          command->help().name};
+}
+
+}  // namespace
 
 void Flags::value(const std::string& names, const std::string& placeholder, const std::string& help,
                   const Setter& set) {
   app_->add_option_function<std::string>(names, set, help)->type_name(placeholder)->group(section_);
+  descriptions_.push_back({names, placeholder, help});
+}
+
+void Flags::list(const std::string& names, const std::string& placeholder, const std::string& help,
+                 const Setter& set) {
+  const auto set_all = [set](const CLI::results_t& words) {
+    set(join(words, ","));
+    return true;
+  };
+  app_->add_option(names, set_all, help)
+      ->type_name(placeholder)
+      ->group(section_)
+      ->expected(1, -1)
+      ->allow_extra_args();
+  descriptions_.push_back({names, placeholder, help});
 }
 
 void Flags::repeated(const std::string& names, const std::string& placeholder,
@@ -23,10 +95,12 @@ void Flags::repeated(const std::string& names, const std::string& placeholder,
       ->group(section_)
       ->type_size(implied.empty() ? 1 : 0, 1)
       ->take_all();
+  descriptions_.push_back({names, placeholder, help});
 }
 
 void Flags::toggle(const std::string& names, const std::string& help, bool& target) {
   app_->add_flag(names, target, help)->group(section_);
+  descriptions_.push_back({names, "", help});
 }
 
 void Flags::refuse(const std::string& names, const std::string& hint) {
@@ -36,43 +110,101 @@ void Flags::refuse(const std::string& names, const std::string& hint) {
   app_->add_option(names, complain)->expected(0, 1)->take_all()->group("");
 }
 
+void Flags::config_file() {
+  value("--config", "FILE", "Take the flags that are not given here from this JSON file",
+        [this](const auto& path) { config_path_ = path; });
+}
+
+void Flags::overrides(const std::string& flag, const std::vector<std::string>& others) {
+  for (const auto& other : others) overrides_.emplace_back(flag, other);
+}
+
+void Flags::apply_config_file() const {
+  if (!config_path_) return;
+  std::set<const CLI::Option*> overridden;
+  for (const CLI::Option* const option : app_->get_options()) {
+    if (option->count() > 0) overridden.insert(option);
+  }
+  for (const auto& [flag, other] : overrides_) {
+    if (app_->count(flag) > 0) overridden.insert(app_->get_option(other));
+  }
+
+  std::set<const CLI::Option*> seen;
+  for (const Setting& setting : read_config(*config_path_)) {
+    try {
+      CLI::Option* const option = app_->get_option_no_throw("--" + setting.name);
+      if (option == nullptr || setting.name == "config" || setting.name == "help") {
+        throw Error{Fault::usage, R"(there is no setting "{}". The nearest is "{}".)", setting.name,
+                    nearest_to("--" + setting.name).substr(2)};
+      }
+      if (!seen.insert(option).second) {
+        throw Error{Fault::usage, R"("{}" is set twice. Put several values in one list.)",
+                    setting.name};
+      }
+      if (!overridden.contains(option)) apply(setting, *option);
+    } catch (const std::runtime_error& error) {
+      throw Error{Fault::usage, "{}: {}", setting.place, error.what()};
+    }
+  }
+}
+
+std::string Flags::nearest_to(const std::string& flag) const {
+  std::vector<std::string> known;
+  for (const auto& description : descriptions_) {
+    std::ranges::copy_if(split(description.names, ","), std::back_inserter(known),
+                         [&](const auto& name) { return name.starts_with("--") && name != flag; });
+  }
+  return nearest(lower_case(flag), known);
+}
+
 Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int argc,
                          const char* const* argv) {
   CLI::App app{"Corella: a GPU solver and miner for Cuckatoo Cycle (Grin, MWC).", "corella"};
   app.ignore_case();
   app.option_defaults()->ignore_case();
   app.set_version_flag("--version", "corella " CORELLA_VERSION);
-  app.footer("Try `corella mine --demo`, or `corella COMMAND --help`.");
+  const CLI::Option* const manual_wanted =
+      app.add_flag("--man-page")->description("Print the man page, in roff");
+  app.footer(
+      "Examples:\n  corella mine --demo\n  corella --algo C32 --pool HOST:PORT --user WALLET.RIG\n"
+      "  corella COMMAND --help");
   app.require_subcommand(0, 1);
 
   Command* chosen = nullptr;
+  const Flags* chosen_flags = nullptr;
   bool verbose = false;
+  std::deque<Flags> all_flags;
+  std::vector<ManualEntry> manual;
   for (const auto& command : commands) {
     const auto help = command->help();
     CLI::App* const subcommand = app.add_subcommand(help.name, help.summary);
-    subcommand->footer(formatted("Example:\n  {}", help.example));
-    subcommand->preparse_callback([&](std::size_t) { chosen = command.get(); });
-    subcommand->add_flag("--verbose", verbose, "Log in more detail");
-    Flags flags{*subcommand};
+    subcommand->footer("Examples:\n  " + join(split(help.examples, "\n"), "\n  "));
+    Flags& flags = all_flags.emplace_back(*subcommand);
+    subcommand->preparse_callback([&](std::size_t) {
+      chosen = command.get();
+      chosen_flags = &flags;
+    });
+    declare_logging(flags, verbose);
     command->declare(flags);
+    manual.push_back({help, flags.descriptions()});
   }
 
   try {
-    app.parse(argc, argv);
+    app.parse(words_of(app, argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
   } catch (const CLI::ExtrasError&) {
-    // Only a flag's name: a stray word may be a password.
-    auto first = app.remaining(true).at(0);
-    if (chosen != nullptr && !first.starts_with('-')) first = "a word without a flag";
-    throw Error{Fault::usage, "{} is not expected here. See `corella {}--help`.",
-                first.substr(0, first.find('=')),
-                chosen != nullptr ? formatted("{} ", chosen->help().name) : ""};
+    throw unexpected(app.remaining(true).at(0), chosen, chosen_flags);
   } catch (const CLI::ParseError& error) {
     throw Error{Fault::usage, "{}. See --help.", error.what()};
   }
+  if (manual_wanted->count() > 0) {
+    std::cout << manual_page(manual);
+    return nullptr;
+  }
   if (chosen == nullptr) throw Error{Fault::usage, "name a command.\n{}", app.help()};
+  chosen_flags->apply_config_file();
   if (verbose) log::set_level(log::Level::debug);
   return chosen;
 }

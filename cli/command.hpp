@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace CLI {
 class App;
@@ -16,11 +18,20 @@ class Flags {
  public:
   using Setter = std::function<void(const std::string&)>;
 
+  struct Description {
+    std::string names;
+    std::string placeholder;
+    std::string help;
+  };
+
   explicit Flags(CLI::App& app) : app_{&app} {}
 
   // `names` is like "--device,--devices".
   void value(const std::string& names, const std::string& placeholder, const std::string& help,
              const Setter& set);
+  // Its value may come in several words, which are joined with commas.
+  void list(const std::string& names, const std::string& placeholder, const std::string& help,
+            const Setter& set);
   // With `implied`, the flag may stand without a value.
   void repeated(const std::string& names, const std::string& placeholder, const std::string& help,
                 Setter add, const std::string& implied = {});
@@ -30,9 +41,23 @@ class Flags {
   // Flags declared from here on are listed under `title`.
   void section(std::string title) { section_ = std::move(title); }
 
+  // Declares --config, whose file supplies the flags that the command line leaves out.
+  void config_file();
+  // `flag` on the command line also takes the place of `others` in that file.
+  void overrides(const std::string& flag, const std::vector<std::string>& others);
+  // Once the command line has been parsed. Throws a usage Error.
+  void apply_config_file() const;
+
+  [[nodiscard]] const std::vector<Description>& descriptions() const { return descriptions_; }
+  // The long flag that is spelt most like `flag`.
+  [[nodiscard]] std::string nearest_to(const std::string& flag) const;
+
  private:
   CLI::App* app_;
   std::string section_ = "Options";
+  std::vector<Description> descriptions_;
+  std::optional<std::string> config_path_;
+  std::vector<std::pair<std::string, std::string>> overrides_;
 };
 
 class Command {
@@ -40,7 +65,7 @@ class Command {
   struct Help {
     const char* name;
     const char* summary;
-    const char* example;
+    const char* examples;  // one a line
   };
 
   Command() = default;
@@ -54,8 +79,8 @@ class Command {
   [[nodiscard]] virtual int run() = 0;
 };
 
-// The command that the arguments select, with its flags set; null once help or the version has been
-// printed. Throws a usage Error.
+// The command that the arguments select, with its flags set; null once help, the version or the
+// manual has been printed. Throws a usage Error.
 [[nodiscard]] Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int argc,
                                        const char* const* argv);
 

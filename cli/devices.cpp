@@ -1,5 +1,6 @@
-#include <nlohmann/json.hpp>
+#include "cli/devices.hpp"
 
+#include "api/json.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "gpu/catalogue.hpp"
@@ -8,7 +9,8 @@
 namespace corella::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using api::Json;
+using api::or_null;
 
 struct Prospect {
   std::optional<std::uint64_t> free_bytes;
@@ -36,8 +38,6 @@ Prospect prospect_of(const gpu::DeviceInfo& info, const TrimmerOptions& options)
   return prospect;
 }
 
-Json or_null(const auto& value) { return value ? Json(*value) : Json(nullptr); }
-
 void print_json(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
   Json report{{"devices", Json::array()}, {"absent", Json::array()}};
   for (const auto& device : catalogue.devices) {
@@ -59,7 +59,7 @@ void print_json(const gpu::Catalogue& catalogue, const TrimmerOptions& options) 
   for (const auto& [backend, reason] : catalogue.absent) {
     report["absent"].push_back({{"backend", backend}, {"reason", reason}});
   }
-  print_line(report.dump(-1, ' ', false, Json::error_handler_t::replace));
+  print_line(api::dump(report));
 }
 
 void print_text(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
@@ -89,7 +89,7 @@ class Devices final : public Command {
     plan_.declare(flags);
   }
   int run() override {
-    (json_ ? print_json : print_text)(gpu::survey(), plan_.for_graph(edge_bits_));
+    print_devices(plan_.for_graph(edge_bits_), json_);
     return 0;
   }
 
@@ -100,6 +100,10 @@ class Devices final : public Command {
 };
 
 }  // namespace
+
+void print_devices(const TrimmerOptions& options, bool json) {
+  (json ? print_json : print_text)(gpu::survey(), options);
+}
 
 std::unique_ptr<Command> devices_command() { return std::make_unique<Devices>(); }
 

@@ -1,4 +1,4 @@
-#include "solver/fidelity.hpp"
+#include "pow/fidelity.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,65 +1,16 @@
 #include "cli/mining_report.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "api/json.hpp"
+#include "api/status_json.hpp"
 #include "cli/output.hpp"
+#include "cli/status_table.hpp"
 #include "support/log.hpp"
 
 namespace corella::cli {
-namespace {
 
-using Json = nlohmann::ordered_json;
+using api::Json;
 
-void print_json(const Json& value) {
-  log::result(value.dump(-1, ' ', true, Json::error_handler_t::replace));
-}
-
-void print_status_json(const MiningStatus& status, bool final) {
-  Json shares{{"solutions", status.ledger.solutions()}, {"pending", status.ledger.pending()}};
-  for (const Outcome outcome : kOutcomes)
-    shares[std::string{name_of(outcome)}] = status.ledger.count(outcome);
-  Json workers = Json::array();
-  for (const auto& worker : status.workers) {
-    workers.push_back({{"device", worker.device},
-                       {"name", worker.name},
-                       {"state", worker.state},
-                       {"process", worker.process},
-                       {"graphs_per_second", worker.graphs_per_second},
-                       {"graphs", worker.graphs},
-                       {"abandoned_graphs", worker.abandoned_graphs},
-                       {"dropped_edges", worker.dropped_edges},
-                       {"switch_milliseconds", worker.switch_milliseconds},
-                       {"restarts", worker.restarts},
-                       {"last_error", worker.last_error}});
-  }
-  print_json({{"event", final ? "summary" : "status"},
-              {"seconds", status.seconds},
-              {"pool", status.pool.empty() ? Json() : Json(status.pool)},
-              {"shares", shares},
-              {"blocks", status.blocks},
-              {"workers", workers}});
-}
-
-void print_status_text(const MiningStatus& status) {
-  std::vector<std::string> counts;
-  counts.reserve(kOutcomes.size());
-  for (const Outcome outcome : kOutcomes)
-    counts.push_back(formatted("{} {}", name_of(outcome), status.ledger.count(outcome)));
-  log::result(formatted("After {:.0f} s on {}: {}, blocks {}", status.seconds,
-                        status.pool.empty() ? "no pool" : status.pool, join(counts, ", "),
-                        status.blocks));
-  for (const auto& worker : status.workers) {
-    log::result(printable(formatted(
-        "  {:<9} {:<10} {:>8.2f} graphs/s, graphs {}, last tip change {:.0f} ms, restarts {}{}{}",
-        worker.device, worker.state, worker.graphs_per_second, worker.graphs,
-        worker.switch_milliseconds, worker.restarts,
-        worker.last_error.empty() ? "" : ", last error: ", worker.last_error)));
-  }
-}
-
-}  // namespace
-
-void print_settings(const MiningSettings& settings, bool json) {
+void print_settings(const MiningSettings& settings, const MineOptions& options) {
   Json pools = Json::array();
   for (const auto& pool : settings.pools) {
     pools.push_back(
@@ -71,29 +22,55 @@ void print_settings(const MiningSettings& settings, bool json) {
   std::vector<std::string> devices;
   std::ranges::transform(settings.devices, std::back_inserter(devices),
                          [](const auto& device) { return to_string(device); });
+  const auto cap = [](std::uint64_t bytes) { return bytes == kUncapped ? Json() : Json(bytes); };
+  const auto plan = options.plan.for_graph(settings.edge_bits);
+  const auto& limits = settings.temperature_limits;
+  const auto api = options.api_address();
   const Json all{{"pools", pools},
                  {"devices", devices.empty() ? "all" : join(devices, ",")},
                  {"edge_bits", settings.fit_graph_to_devices ? Json() : Json(settings.edge_bits)},
                  {"proof_size", settings.proof_size},
-                 {"timeout", in_seconds(settings.timeout)}};
-  print_line(all.dump(json ? -1 : 2, ' ', true, Json::error_handler_t::replace));
+                 {"timeout", in_seconds(settings.timeout)},
+                 {"memory_bytes", cap(plan.memory_cap)},
+                 {"shared_memory_bytes", cap(plan.shared_memory_cap)},
+                 {"tstop", limits ? Json(limits->stop) : Json()},
+                 {"tstart", limits ? Json(limits->start) : Json()},
+                 {"api", api ? Json(to_string(*api)) : Json()},
+                 {"log_file", options.log_file.empty() ? Json() : Json(options.log_file)}};
+  print_line(api::dump(all, options.json ? -1 : 2));
+}
+
+void log_summary(const MiningSettings& settings, const MineOptions& options) {
+  log::info("Corella {}", CORELLA_VERSION);
+  for (const auto& pool : settings.pools) {
+    const char* const role = &pool == settings.pools.data() ? "Pool" : "Backup";
+    log::info("  {}: {}{}{}", options.demo ? "Test pool" : role, to_string(pool),
+              pool.user.empty() ? "" : " as ", pool.user);
+  }
+  if (const auto& limits = settings.temperature_limits) {
+    log::info("  A card pauses at {} C, and resumes at {} C", limits->stop, limits->start);
+  }
+  if (const auto api = options.api_address()) log::info("  Dashboard: http://{}/", to_string(*api));
+  if (!options.log_file.empty()) log::info("  Log file: {}", options.log_file);
 }
 
 void print_status(const MiningStatus& status, bool final, bool json) {
-  json ? print_status_json(status, final) : print_status_text(status);
+  for (const auto& line : status_table(status, false)) log::record(line);
+  if (json) return log::result(api::status_json(status, final ? "summary" : "status"));
+  log::result(join(status_table(status, log::results_have_colour()), "\n"));
 }
 
 void print_share_json(const Finding& finding) {
-  print_json({{"event", "share"},
-              {"outcome", name_of(finding.outcome.value_or(Outcome::unanswered))},
-              {"reason", finding.reason},
-              {"worker", finding.worker},
-              {"height", finding.share.height},
-              {"nonce", finding.share.nonce},
-              {"difficulty", finding.difficulty},
-              {"hash", to_hex(finding.hash)},
-              {"block", finding.block},
-              {"proof", finding.share.proof}});
+  log::result(api::dump({{"event", "share"},
+                         {"outcome", name_of(finding.outcome.value_or(Outcome::unanswered))},
+                         {"reason", finding.reason},
+                         {"worker", finding.worker},
+                         {"height", finding.share.height},
+                         {"nonce", finding.share.nonce},
+                         {"difficulty", finding.difficulty},
+                         {"hash", to_hex(finding.hash)},
+                         {"block", finding.block},
+                         {"proof", finding.share.proof}}));
 }
 
 }  // namespace corella::cli

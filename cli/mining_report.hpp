@@ -1,13 +1,14 @@
 #pragma once
 
-#include "config/mining.hpp"
+#include "cli/mine_options.hpp"
 #include "master/job_book.hpp"
 #include "master/status.hpp"
 
-// What `mine` prints on standard output.
+// What `mine` prints. No password is among it.
 namespace corella::cli {
 
-void print_settings(const MiningSettings& settings, bool json);
+void print_settings(const MiningSettings& settings, const MineOptions& options);
+void log_summary(const MiningSettings& settings, const MineOptions& options);
 void print_status(const MiningStatus& status, bool final, bool json);
 void print_share_json(const Finding& finding);
 

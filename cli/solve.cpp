@@ -2,6 +2,7 @@
 
 #include "cli/graph_run.hpp"
 #include "cli/output.hpp"
+#include "pow/verify.hpp"
 
 namespace corella::cli {
 namespace {
@@ -21,9 +22,7 @@ void print_json(const GraphResult& result) {
 
 void print_text(const GraphResult& result) {
   for (const Proof& proof : result.proofs) {
-    std::vector<std::string> edges;
-    for (const auto edge : proof) edges.push_back(std::to_string(edge));
-    print("nonce {}: {}", result.task.nonce, join(edges, ","));
+    print("nonce {}: {}", result.task.nonce, to_string(proof));
   }
 }
 

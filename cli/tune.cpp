@@ -1,5 +1,4 @@
-#include <nlohmann/json.hpp>
-
+#include "api/json.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
@@ -28,7 +27,7 @@ class Tune final : public Command {
   }
 
   void declare(Flags& flags) override {
-    flags.value("--seconds", "S", "How long to search, at most (120)",
+    flags.value("--seconds", "S", "About how long to search, if gains last (120)",
                 [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
     flags.toggle("--json", "Print JSON", json_);
     declare_edge_bits(flags, edge_bits_);
@@ -42,16 +41,21 @@ class Tune final : public Command {
       throw Error{Fault::usage,
                   "the CPU has nothing to tune. Choose a GPU from `corella devices`."};
     }
+    if (options.fixed_rounds != 0) {
+      throw Error{Fault::usage, "a tuning is for mining, whose rounds adapt. Leave --rounds out."};
+    }
     if (options.tuning_folder.empty()) {
       throw Error{Fault::usage, "there is nowhere to store a tuning. Set HOME or XDG_CONFIG_HOME."};
     }
     const TuningFile file{options.tuning_folder, device};
     const Tuning defaults = default_tuning(device);
-    const Tuning start = adjusted(file.find(options.workload()).value_or(defaults), options.tuning);
+    // The stored one first, so that only a faster one replaces it.
+    const Tuning stored = file.find(options.workload()).value_or(defaults);
+    const std::array starts{stored, defaults, adjusted(stored, options.tuning)};
 
     std::vector<Trial> trials;
     const Trial best = search_tuning(
-        bench_for(device, options), start, from_seconds(seconds_), [&](const Trial& trial) {
+        bench_for(device, options), starts, from_seconds(seconds_), [&](const Trial& trial) {
           trials.push_back(trial);
           log_trial(trial, defaults);
           // At once, so that an interrupted search keeps what it has found.
@@ -60,12 +64,11 @@ class Tune final : public Command {
 
     const auto changes = differences(defaults, best.tuning);
     if (json_) {
-      print_line(nlohmann::ordered_json{{"graphs_per_second", best.graphs_per_second},
-                                        {"starting_graphs_per_second", trials[0].graphs_per_second},
-                                        {"tuning", changes},
-                                        {"trials", trials.size()},
-                                        {"file", file.path().string()}}
-                     .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+      print_line(api::dump({{"graphs_per_second", best.graphs_per_second},
+                            {"starting_graphs_per_second", trials[0].graphs_per_second},
+                            {"tuning", changes},
+                            {"trials", trials.size()},
+                            {"file", file.path().string()}}));
     } else {
       print("C{} on {}: {:.2f} graphs/s, from {:.2f}, with {}; {} trials", edge_bits_,
             printable(label_of(device)), best.graphs_per_second, trials[0].graphs_per_second,

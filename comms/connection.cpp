@@ -11,6 +11,7 @@
 #include <thread>
 #include <tuple>
 
+#include "comms/acceptor.hpp"
 #include "comms/tls.hpp"
 #include "support/error.hpp"
 
@@ -223,50 +224,21 @@ std::unique_ptr<Connection> connect(EventLoop& loop, const Destination& destinat
   return std::make_unique<ChannelOwner>(std::move(channel));
 }
 
-struct Listener::State : std::enable_shared_from_this<State> {
-  State(asio::io_context& context, std::function<void(const Accept&)> on_arrival)
-      : acceptor{context}, pause{context}, arrived{std::move(on_arrival)} {}
-
-  void accept() {
-    acceptor.async_accept([self = shared_from_this()](const error_code& error, tcp::socket socket) {
-      if (!self->acceptor.is_open()) return;
-      if (error) {
-        // Out of descriptors, most likely: do not spin.
-        self->pause.expires_after(100ms);
-        return self->pause.async_wait([self](const error_code&) { self->accept(); });
-      }
-      self->arrived([&](LineHandlers handlers) {
-        auto channel = std::make_shared<Channel>(std::move(socket), std::move(handlers));
-        channel->start();
-        return std::make_unique<ChannelOwner>(std::move(channel));
-      });
-      self->accept();
-    });
-  }
-
-  tcp::acceptor acceptor;
-  asio::steady_timer pause;
-  std::function<void(const Accept&)> arrived;
-};
-
 Listener::Listener(EventLoop& loop, const Address& address,
                    std::function<void(const Accept&)> arrived)
-    : state_{std::make_shared<State>(loop.context(), std::move(arrived))}, address_{address} {
-  try {
-    const auto found = tcp::resolver{loop.context()}.resolve(
-        address.host, std::to_string(address.port), tcp::resolver::numeric_service);
-    state_->acceptor = tcp::acceptor{loop.context(), found.begin()->endpoint()};
-    address_.port = state_->acceptor.local_endpoint().port();
-  } catch (const boost::system::system_error& error) {
-    throw Error{Fault::network, "cannot listen on {}: {}. Choose another address or port.",
-                to_string(address), error.code().message()};
-  }
-  state_->accept();
+    : address_{address} {
+  acceptor_ =
+      std::make_shared<Acceptor>(loop, address, [arrived = std::move(arrived)](tcp::socket socket) {
+        arrived([&](LineHandlers handlers) {
+          auto channel = std::make_shared<Channel>(std::move(socket), std::move(handlers));
+          channel->start();
+          return std::make_unique<ChannelOwner>(std::move(channel));
+        });
+      });
+  address_.port = acceptor_->endpoint().port();
+  acceptor_->accept();
 }
 
-Listener::~Listener() {
-  error_code ignored;
-  std::ignore = state_->acceptor.close(ignored);
-}
+Listener::~Listener() { acceptor_->close(); }
 
 }  // namespace corella

@@ -48,6 +48,8 @@ struct Destination {
 [[nodiscard]] std::unique_ptr<Connection> connect(EventLoop& loop, const Destination& destination,
                                                   Duration timeout, LineHandlers handlers);
 
+class Acceptor;
+
 class Listener {
  public:
   // Gives a new connection its handlers. Not calling it turns the peer away.
@@ -63,8 +65,7 @@ class Listener {
   [[nodiscard]] const Address& address() const { return address_; }
 
  private:
-  struct State;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<Acceptor> acceptor_;
   Address address_;
 };
 

@@ -12,8 +12,8 @@ using json_line::Json;
 
 // In the order of Message's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Message>> kTypes{
-    "unknown",  "hello",   "devices", "ready", "progress", "switched",
-    "solution", "welcome", "job",     "pause", "error"};
+    "unknown",  "hello",    "devices", "ready", "progress", "log",
+    "switched", "solution", "welcome", "job",   "pause",    "error"};
 
 // Each message lists its members once, for reading and for writing.
 void members(Unknown& /*message*/, auto /*each*/) {}
@@ -27,6 +27,7 @@ void members(Device& device, auto each) {
   each("name", device.name);
   each("memory_bytes", device.memory_bytes);
   each("gpu", device.gpu);
+  each("pci_address", device.pci_address);
 }
 void members(Devices& message, auto each) {
   each("devices", message.devices);
@@ -42,6 +43,13 @@ void members(Progress& message, auto each) {
   each("graphs", message.graphs);
   each("abandoned_graphs", message.abandoned_graphs);
   each("dropped_edges", message.dropped_edges);
+  each("celsius", message.celsius);
+  each("fan_percent", message.fan_percent);
+  each("watts", message.watts);
+}
+void members(Log& message, auto each) {
+  each("level", message.level);
+  each("message", message.message);
 }
 void members(Switched& message, auto each) {
   each("job", message.job);
@@ -56,6 +64,7 @@ void members(Welcome& message, auto each) {
   each("version", message.version);
   each("edge_bits", message.edge_bits);
   each("proof_size", message.proof_size);
+  each("send_log", message.send_log);
 }
 void members(Job& message, auto each) {
   each("id", message.id);
@@ -73,16 +82,23 @@ template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
 template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+
+template <class T>
 Json written(T& value) {
   if constexpr (std::same_as<T, Bytes>) {
     return to_hex(value);
+  } else if constexpr (Optional<T>) {
+    return value ? written(*value) : Json{};
   } else if constexpr (List<T>) {
     Json list = Json::array();
     for (auto& element : value) list.push_back(written(element));
     return list;
   } else if constexpr (std::is_aggregate_v<T>) {
     Json object = Json::object();
-    members(value, [&](const char* name, auto& field) { object[name] = written(field); });
+    members(value, [&](const char* name, auto& field) {
+      if (auto json = written(field); !json.is_null()) object[name] = std::move(json);
+    });
     return object;
   } else {
     return value;
@@ -99,6 +115,8 @@ void read(const Json& json, const char* name, T& value) {
     const auto bytes = json.is_string() ? from_hex(json.get<std::string>()) : std::nullopt;
     require(bytes.has_value());
     value = bytes.value_or(Bytes{});
+  } else if constexpr (Optional<T>) {
+    if (!json.is_null()) read(json, name, value.emplace());
   } else if constexpr (List<T>) {
     require(json.is_array());
     for (const Json& element : json) read(element, name, value.emplace_back());

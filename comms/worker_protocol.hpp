@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -27,6 +28,7 @@ struct Device {
   std::string name;
   std::uint64_t memory_bytes = 0;
   int gpu = -1;  // the card's number; -1 if it is no GPU
+  std::optional<std::string> pci_address;
 };
 
 struct Devices {
@@ -46,6 +48,15 @@ struct Progress {
   std::uint64_t graphs = 0;
   std::uint64_t abandoned_graphs = 0;
   std::uint64_t dropped_edges = 0;
+  // Where the card reports them:
+  std::optional<double> celsius;
+  std::optional<double> fan_percent;
+  std::optional<double> watts;
+};
+
+struct Log {
+  std::string level;
+  std::string message;
 };
 
 struct Switched {
@@ -65,6 +76,7 @@ struct Welcome {
   unsigned version = kVersion;
   unsigned edge_bits = 0;
   unsigned proof_size = 0;
+  std::optional<bool> send_log;  // in place of writing it to standard error
 };
 
 struct Job {
@@ -87,8 +99,8 @@ struct Failure {
 // A type of a later revision, to be ignored.
 struct Unknown {};
 
-using Message = std::variant<Unknown, Hello, Devices, Ready, Progress, Switched, Solution, Welcome,
-                             Job, Pause, Failure>;
+using Message = std::variant<Unknown, Hello, Devices, Ready, Progress, Log, Switched, Solution,
+                             Welcome, Job, Pause, Failure>;
 
 [[nodiscard]] std::string encode(const Message& message);
 

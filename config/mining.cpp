@@ -31,9 +31,23 @@ std::optional<Bytes> parse_fingerprint(std::string text) {
   return fingerprint;
 }
 
+void turn_servers_into_pools(PoolFlags& flags) {
+  if (flags.servers.empty() && flags.ports.empty()) return;
+  if (flags.servers.empty() || !flags.pools.empty()) {
+    throw Error{Fault::usage, "write either --pool HOST:PORT, or --server HOST --port N."};
+  }
+  flags.pools = flags.servers;
+  for (std::size_t index = 0; index < flags.pools.size(); ++index) {
+    if (const auto port = value_for(index, flags, "--port", flags.ports)) {
+      flags.pools[index] = formatted("{}:{}", trimmed(flags.servers[index]), trimmed(*port));
+    }
+  }
+}
+
 }  // namespace
 
-std::vector<PoolSettings> parse_pools(const PoolFlags& flags) {
+std::vector<PoolSettings> parse_pools(PoolFlags flags) {
+  turn_servers_into_pools(flags);
   std::vector<PoolSettings> pools;
   for (std::size_t index = 0; index < flags.pools.size(); ++index) {
     const auto value = [&](std::string_view name, const auto& values) {

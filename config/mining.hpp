@@ -7,6 +7,7 @@
 
 #include "config/address.hpp"
 #include "config/device_choice.hpp"
+#include "config/temperature.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 
@@ -20,17 +21,20 @@ struct PoolSettings {
   std::string password;
 };
 
-// The pool flags as they were repeated. Each but `pools` has one value for all pools, or one each.
+// The pool flags as they were repeated. Each but the pools has one value for all pools, or one
+// each.
 struct PoolFlags {
   std::vector<std::string> pools;
   std::vector<std::string> users;
   std::vector<std::string> passwords;
   std::vector<std::string> tls;
   std::vector<std::string> fingerprints;
+  std::vector<std::string> servers;  // with `ports`, GMiner's way to give `pools`
+  std::vector<std::string> ports;
 };
 
 // In order of preference. Throws a usage Error.
-[[nodiscard]] std::vector<PoolSettings> parse_pools(const PoolFlags& flags);
+[[nodiscard]] std::vector<PoolSettings> parse_pools(PoolFlags flags);
 
 // C32, cuckatoo31, grin32 and the like, as edge bits. Throws a usage Error.
 [[nodiscard]] unsigned parse_algorithm(std::string_view text);
@@ -48,6 +52,7 @@ struct MiningSettings {
   bool cpu_fallback = false;
   bool fit_graph_to_devices = false;
   std::uint64_t start_nonce = 0;
+  std::optional<TemperatureLimits> temperature_limits;
   Duration timeout = std::chrono::seconds{15};  // the unit of every deadline on pools and workers
   std::vector<std::string> worker_command;      // path, name and arguments, less device and master
 };

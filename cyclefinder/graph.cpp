@@ -14,6 +14,7 @@ std::uint32_t key_of(std::uint32_t node, unsigned side) { return (node & ~1U) | 
 
 void PrunedGraph::assign(std::span<const Edge> edges) {
   pairs_.assign((edges.size() * 9 / 4) + 1, {});
+  dead_ends_.clear();
   links_.resize(2 * edges.size());
   removed_.assign(edges.size(), 0);
   for (std::uint32_t edge = 0; edge < edges.size(); ++edge) {

@@ -24,7 +24,7 @@ struct StepArguments {
   u32 lines;
   u32 crosses;      // of sieve: the cells in a line that it reads
   u32 merged;       // and how many of them become one
-  u32 spread_bits;  // how the work is divided; each kernel says what it divides
+  u32 spread_bits;  // how the work is divided; a kernel that uses it says how
   u32 round;        // from 1; odd rounds look at side U, even rounds at side V
 };
 

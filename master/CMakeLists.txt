@@ -1,4 +1,4 @@
 corella_library(master
-  SOURCES backoff.cpp child_process.cpp device_selection.cpp failover.cpp job_book.cpp ledger.cpp
-          master.cpp pool_session.cpp pools.cpp rig.cpp worker_host.cpp
-  USES corella::comms)
+  SOURCES account.cpp backoff.cpp child_process.cpp device_selection.cpp failover.cpp job_book.cpp
+          ledger.cpp master.cpp pool_session.cpp pools.cpp rig.cpp status.cpp worker_host.cpp
+  USES corella::comms corella::sensors)

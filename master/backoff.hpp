@@ -11,7 +11,7 @@ namespace corella {
 // Jitter keeps many rigs from returning in step.
 class Backoff {
  public:
-  Backoff(Duration first, Duration longest, std::uint32_t seed)
+  Backoff(Duration first, Duration longest, std::uint64_t seed)
       : first_{first}, longest_{longest}, random_{seed} {}
 
   [[nodiscard]] Duration next();

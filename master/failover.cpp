@@ -2,7 +2,7 @@
 
 namespace corella {
 
-Failover::Failover(std::size_t pools, Duration longest_wait, std::uint32_t seed)
+Failover::Failover(std::size_t pools, Duration longest_wait, std::uint64_t seed)
     : longest_wait_{longest_wait} {
   for (std::uint32_t pool = 0; pool < pools; ++pool) {
     pools_.push_back({Backoff{longest_wait / 8, longest_wait, seed + pool}});

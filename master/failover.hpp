@@ -12,7 +12,7 @@ namespace corella {
 // A pool is live once it has given a job. Those ahead of the one in use are tried all the while.
 class Failover {
  public:
-  Failover(std::size_t pools, Duration longest_wait, std::uint32_t seed);
+  Failover(std::size_t pools, Duration longest_wait, std::uint64_t seed);
 
   // The pools to dial now. They count as connecting from here on.
   [[nodiscard]] std::vector<std::size_t> take_due(Time now);

@@ -81,6 +81,7 @@ Finding JobBook::assess(const protocol::Solution& solution) {
   }
   finding.share.height = entry->job.height;
   finding.share.job_id = entry->job.id;
+  finding.share_difficulty = std::max<std::uint64_t>(1, entry->job.difficulty);
   finding.pre_pow = entry->job.pre_pow;
   const Keys keys = grin_keys(finding.pre_pow, solution.nonce);
   const Verdict verdict = verify(keys, puzzle_, solution.proof);

@@ -18,8 +18,9 @@ struct Finding {
   Bytes pre_pow;
   Hash hash{};
   std::uint64_t difficulty = 0;
-  bool block = false;         // as far as is known; the pool has the last word
-  bool may_be_block = false;  // the network's difficulty is not known
+  std::uint64_t share_difficulty = 1;  // that its job asked for
+  bool block = false;                  // as far as is known; the pool has the last word
+  bool may_be_block = false;           // the network's difficulty is not known
   std::size_t worker = 0;
   std::optional<Outcome> outcome;  // nothing while it is for the pool to say
   std::string reason;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "master/device_selection.hpp"
+#include "pow/verify.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -17,14 +18,31 @@ constexpr Duration kLongestGoodbye = 1s;
 constexpr unsigned kDemoEdgeBitsOnGpus = 29;
 constexpr unsigned kDemoEdgeBitsOnCpus = 18;
 
+void log_devices(const std::vector<protocol::Device>& devices, const protocol::Devices& listed,
+                 const Puzzle& puzzle) {
+  log::info("Mining C{} on {} device{}:", puzzle.edge_bits, devices.size(),
+            devices.size() > 1 ? "s" : "");
+  for (std::size_t worker = 0; worker < devices.size(); ++worker) {
+    const auto& device = devices[worker];
+    const auto address = device.pci_address.value_or("");
+    log::info("  Worker {} ({}): {}, {}{}{}", worker, device.id, device.name,
+              size_text(device.memory_bytes), address.empty() ? "" : ", PCI ", address);
+  }
+  const bool nvidia_on_opencl = std::ranges::any_of(devices, [](const auto& device) {
+    return device.id.starts_with("opencl") && device.name.find("NVIDIA") != std::string::npos;
+  });
+  if (nvidia_on_opencl && !listed.absent.empty()) {
+    log::warning("Using OpenCL, which is slower than CUDA on NVIDIA cards. {}",
+                 join(listed.absent, " "));
+  }
+}
+
 // With all that it takes to submit it again by hand.
 void log_block(const Finding& finding, std::string_view fate) {
-  std::vector<std::string> edges;
-  for (const auto edge : finding.share.proof) edges.push_back(std::to_string(edge));
   log::warning("{} {}: hash {}, height {}, edge_bits {}, nonce {}, pre_pow {}, proof {}",
                finding.block ? "BLOCK" : "In case it is a block, this share is", fate,
                to_hex(finding.hash), finding.share.height, finding.share.edge_bits,
-               finding.share.nonce, to_hex(finding.pre_pow), join(edges, ","));
+               finding.share.nonce, to_hex(finding.pre_pow), to_string(finding.share.proof));
 }
 
 }  // namespace
@@ -40,7 +58,8 @@ Master::Master(EventLoop& loop, MiningSettings settings,
              settings_.timeout,
              {.job = [this](const auto& job) { take_job(job); },
               .jobs_void = [this] { void_jobs(); },
-              .settled = [this](const Finding& finding) { settle(finding); }}} {
+              .settled = [this](const Finding& finding) { settle(finding); },
+              .failed = [this](const std::string& what) { last_pool_error_ = what; }}} {
   list_devices();
   loop.every(kTick, [this] { tick(); });
 }
@@ -52,6 +71,8 @@ void Master::list_devices() {
       !settings_.devices.empty() &&
       std::ranges::all_of(settings_.devices, [&](const auto& choice) { return choice == cpu; });
   const auto message = [this](const protocol::Message& heard) {
+    if (const auto* const line = std::get_if<protocol::Log>(&heard))
+      relay("Listing devices", *line);
     const auto* const listed = std::get_if<protocol::Devices>(&heard);
     if (listed == nullptr) return;
     host_.kill(lister_, "");
@@ -61,31 +82,30 @@ void Master::list_devices() {
     if (shift_ || stopping_since_) return;
     throw Error{Fault::device, "cannot list the devices: {}. Try `corella devices`.", reason};
   };
-  lister_ = host_.start({"--list-devices", "--device", cpu_only ? "cpu" : "auto"},
-                        {.edge_bits = settings_.edge_bits, .proof_size = settings_.proof_size},
-                        {message, ended});
+  lister_ = host_.start(
+      {"--list-devices", "--device", cpu_only ? "cpu" : "auto"},
+      {.edge_bits = settings_.edge_bits, .proof_size = settings_.proof_size, .send_log = true},
+      {message, ended});
 }
 
 void Master::begin(const protocol::Devices& listed) {
   const auto devices = select_devices(settings_, listed);
-  Puzzle puzzle{settings_.edge_bits, settings_.proof_size};
   if (settings_.fit_graph_to_devices) {
     const bool gpus =
         std::ranges::all_of(devices, [](const auto& device) { return device.gpu >= 0; });
-    puzzle.edge_bits = gpus ? kDemoEdgeBitsOnGpus : kDemoEdgeBitsOnCpus;
+    settings_.edge_bits = gpus ? kDemoEdgeBitsOnGpus : kDemoEdgeBitsOnCpus;
   }
-  std::vector<std::string> names;
-  names.reserve(devices.size());
-  for (const auto& device : devices) names.push_back(formatted("{} ({})", device.id, device.name));
-  log::info("Corella {}: mining C{} on {}.", CORELLA_VERSION, puzzle.edge_bits, join(names, ", "));
+  const Puzzle puzzle{settings_.edge_bits, settings_.proof_size};
+  log_devices(devices, listed, puzzle);
 
   const Rig::Callbacks callbacks{
       .ready = [this](std::size_t worker) { assign(worker, true); },
       .solution = [this](std::size_t worker,
                          const auto& solution) { take_solution(worker, solution); }};
-  shift_ = std::make_unique<Shift>(
-      Shift{JobBook{puzzle, settings_.start_nonce},
-            Rig{host_, devices, puzzle, settings_.timeout, callbacks, Clock::now()}});
+  shift_ =
+      std::make_unique<Shift>(Shift{JobBook{puzzle, settings_.start_nonce},
+                                    Rig{host_, devices, puzzle, settings_, callbacks, Clock::now()},
+                                    std::vector<Account>(devices.size())});
 }
 
 void Master::tick() {
@@ -110,6 +130,8 @@ void Master::stop() {
 }
 
 void Master::take_job(const stratum::Job& job) {
+  height_ = job.height;
+  share_difficulty_ = std::max<std::uint64_t>(1, job.difficulty);
   const auto news = shift_->book.add(job);
   if (news == JobBook::News::repeat) return;
   const bool new_tip = news == JobBook::News::new_tip;
@@ -129,7 +151,8 @@ void Master::assign(std::size_t worker, bool new_tip) {
 }
 
 void Master::take_solution(std::size_t worker, const protocol::Solution& solution) {
-  ledger_.open();
+  account_.open();
+  shift_->accounts[worker].open();
   Finding finding = shift_->book.assess(solution);
   finding.worker = worker;
   if (finding.outcome == Outcome::invalid) {
@@ -144,7 +167,9 @@ void Master::take_solution(std::size_t worker, const protocol::Solution& solutio
 
 void Master::settle(const Finding& finding) {
   const Outcome outcome = finding.outcome.value_or(Outcome::unanswered);
-  ledger_.settle(outcome);
+  account_.settle(outcome, finding.share_difficulty);
+  shift_->accounts[finding.worker].settle(outcome, finding.share_difficulty);
+  if (outcome == Outcome::rejected) last_pool_error_ = "A share was rejected: " + finding.reason;
   auto level = outcome == Outcome::accepted || outcome == Outcome::stale ? log::Level::info
                                                                          : log::Level::warning;
   if (outcome == Outcome::below_target) level = log::Level::debug;
@@ -159,8 +184,26 @@ void Master::settle(const Finding& finding) {
 }
 
 MiningStatus Master::status() const {
-  return {in_seconds(Clock::now() - started_), pools_.active_name(), ledger_, blocks_,
-          shift_ ? shift_->rig.status() : std::vector<WorkerStatus>{}};
+  MiningStatus status{.seconds = in_seconds(Clock::now() - started_),
+                      .edge_bits = settings_.edge_bits,
+                      .pool = pools_.active_name(),
+                      .last_pool_error = last_pool_error_,
+                      .height = height_,
+                      .share_difficulty = share_difficulty_,
+                      .blocks = blocks_};
+  if (!shift_) return status;
+  status.workers = shift_->rig.status();
+  const auto effort = [&](std::uint64_t graphs) {
+    return Effort{graphs, status.seconds, settings_.proof_size, status.share_difficulty};
+  };
+  std::uint64_t all_graphs = 0;
+  for (std::size_t worker = 0; worker < status.workers.size(); ++worker) {
+    const std::uint64_t graphs = status.workers[worker].graphs;
+    status.workers[worker].yield = shift_->accounts[worker].yield_of(effort(graphs));
+    all_graphs += graphs;
+  }
+  status.yield = account_.yield_of(effort(all_graphs));
+  return status;
 }
 
 }  // namespace corella

@@ -27,6 +27,7 @@ class Master {
   struct Shift {
     JobBook book;
     Rig rig;
+    std::vector<Account> accounts;  // of each worker
   };
 
   void tick();
@@ -43,8 +44,11 @@ class Master {
   std::function<void(const Finding&)> settled_;
   Time started_ = Clock::now();
   std::optional<Time> stopping_since_;
-  Ledger ledger_;
+  Account account_;
   std::uint64_t blocks_ = 0;
+  std::uint64_t height_ = 0;  // these two of the latest job
+  std::uint64_t share_difficulty_ = 0;
+  std::string last_pool_error_;
 
   WorkerHost host_;
   WorkerHost::Id lister_ = 0;

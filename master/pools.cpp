@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/log.hpp"
+#include "support/random.hpp"
 
 namespace corella {
 
@@ -13,7 +14,7 @@ Pools::Pools(EventLoop& loop, std::vector<PoolSettings> pools, Duration timeout,
       timeout_{timeout},
       callbacks_{std::move(callbacks)},
       // A try that hangs, a wait and a try that works then take under 30 s.
-      failover_{pools.size(), timeout * 2 / 3, std::random_device{}()} {
+      failover_{pools.size(), timeout * 2 / 3, random_number()} {
   for (auto& pool : pools) links_.push_back({std::move(pool)});
 }
 
@@ -66,6 +67,7 @@ void Pools::lose(std::size_t index, const std::string& reason) {
   const double wait = in_seconds(failover_.lost(index, Clock::now()));
   log::warning("Pool {}: {}. Trying again {}.", to_string(link.settings), advice,
                wait == 0 ? "now" : formatted("in {:.1f} s", wait));
+  callbacks_.failed(formatted("{}: {}", to_string(link.settings), advice));
   follow_active();
 }
 

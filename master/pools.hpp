@@ -19,6 +19,7 @@ class Pools {
     // Every job so far is void. A job follows at once if another pool has taken over.
     std::function<void()> jobs_void;
     std::function<void(Finding)> settled;
+    std::function<void(const std::string& what)> failed;
   };
 
   Pools(EventLoop& loop, std::vector<PoolSettings> pools, Duration timeout, Callbacks callbacks);

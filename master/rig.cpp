@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/overloaded.hpp"
+#include "support/random.hpp"
 
 namespace corella {
 namespace {
@@ -19,11 +20,16 @@ constexpr Duration kSpeedWindow = 60s;
 }  // namespace
 
 Rig::Rig(WorkerHost& host, const std::vector<protocol::Device>& devices, const Puzzle& puzzle,
-         Duration timeout, Callbacks callbacks, Time now)
-    : host_{host}, puzzle_{puzzle}, callbacks_{std::move(callbacks)} {
+         const MiningSettings& settings, Callbacks callbacks, Time now)
+    : host_{host},
+      puzzle_{puzzle},
+      temperature_limits_{settings.temperature_limits},
+      callbacks_{std::move(callbacks)} {
   for (const auto& device : devices) {
-    seats_.push_back({.status = {device.id, device.name},
-                      .backoff = {timeout / 3, 4 * timeout, std::random_device{}()},
+    seats_.push_back({.status = {device.id, device.name,
+                                 device.gpu >= 0 ? std::optional{device.gpu} : std::nullopt,
+                                 device.pci_address.value_or("")},
+                      .backoff = {settings.timeout / 3, 4 * settings.timeout, random_number()},
                       .next_start = now + (kStagger * std::ssize(seats_))});
   }
 }
@@ -54,11 +60,11 @@ void Rig::start(std::size_t worker) {
   seat.status.restarts += seat.status.state == "restarting" ? 1U : 0U;
   seat.status.state = "starting";
   try {
-    seat.process =
-        host_.start({"--device", seat.status.device},
-                    {.edge_bits = puzzle_.edge_bits, .proof_size = puzzle_.proof_size},
-                    {.message = [this, worker](const auto& message) { take(worker, message); },
-                     .ended = [this, worker](const auto& reason) { ended(worker, reason); }});
+    seat.process = host_.start(
+        {"--device", seat.status.device},
+        {.edge_bits = puzzle_.edge_bits, .proof_size = puzzle_.proof_size, .send_log = true},
+        {.message = [this, worker](const auto& message) { take(worker, message); },
+         .ended = [this, worker](const auto& reason) { ended(worker, reason); }});
     seat.status.process = host_.process_of(seat.process);
     log::info("{}: starting, as process {}.", label_of(worker), seat.status.process);
   } catch (const Error& error) {
@@ -69,19 +75,15 @@ void Rig::start(std::size_t worker) {
 void Rig::take(std::size_t worker, const protocol::Message& message) {
   Seat& seat = seats_[worker];
   std::visit(Overloaded{
-                 [&](const protocol::Ready&) {
+                 [&](const protocol::Ready& ready) {
                    log::info("{}: ready; its self-test passed.", label_of(worker));
                    seat.ready = true;
-                   seat.status.state = "idle";
-                   callbacks_.ready(worker);
+                   seat.status.plan = ready.plan;
+                   seat.status.state = seat.too_hot ? "too_hot" : "idle";
+                   if (!seat.too_hot) callbacks_.ready(worker);
                  },
-                 [&](const protocol::Progress& progress) {
-                   if (progress.dropped_edges > seat.reported.dropped_edges) {
-                     log::warning("{}: dropped {} edges, so a cycle may be lost.", label_of(worker),
-                                  progress.dropped_edges - seat.reported.dropped_edges);
-                   }
-                   take_progress(seat, progress);
-                 },
+                 [&](const protocol::Progress& progress) { take_progress(worker, progress); },
+                 [&](const protocol::Log& line) { relay(formatted("Worker {}", worker), line); },
                  [&](const protocol::Switched& switched) {
                    log::debug("{}: on the new tip after {:.1f} ms.", label_of(worker),
                               switched.milliseconds);
@@ -93,15 +95,56 @@ void Rig::take(std::size_t worker, const protocol::Message& message) {
              message);
 }
 
-void Rig::take_progress(Seat& seat, const protocol::Progress& progress) {
+void Rig::take_progress(std::size_t worker, const protocol::Progress& progress) {
+  Seat& seat = seats_[worker];
   auto& status = seat.status;
   const auto before = std::exchange(seat.reported, progress);
-  status.state = progress.state;
   status.graphs += progress.graphs - before.graphs;
   status.abandoned_graphs += progress.abandoned_graphs - before.abandoned_graphs;
   status.dropped_edges += progress.dropped_edges - before.dropped_edges;
-  if (!seat.ready) return;
+  if (progress.dropped_edges > before.dropped_edges) {
+    log::warning("{}: dropped {} edges, so a cycle may be lost.", label_of(worker),
+                 progress.dropped_edges - before.dropped_edges);
+  }
+  if (!std::exchange(seat.found_a_cycle, false))
+    seat.barren_graphs += progress.graphs - before.graphs;
+  if (seat.barren_graphs >= improbable_drought(puzzle_.proof_size) &&
+      !std::exchange(status.drought, true)) {
+    log::error("{}: no cycle in {} graphs, which chance hardly explains. Undo any overclocking.",
+               label_of(worker), seat.barren_graphs);
+  }
 
+  status.sensors = {progress.celsius, progress.fan_percent, progress.watts};
+  mind_temperature(worker);
+  status.state = seat.ready && seat.too_hot ? "too_hot" : progress.state;
+  if (seat.ready && !seat.too_hot) measure_speed(seat);
+}
+
+void Rig::mind_temperature(std::size_t worker) {
+  if (!temperature_limits_) return;
+  Seat& seat = seats_[worker];
+  const auto celsius = seat.status.sensors.celsius;
+  // A new worker's first reading may take a moment.
+  if (!celsius && seat.recent_graphs.size() > 3 &&
+      !std::exchange(seat.told_of_no_thermometer, true)) {
+    log::warning("{}: it reports no temperature, so --tstop cannot protect it.", label_of(worker));
+  }
+  if (temperature_limits_->too_hot(seat.too_hot, celsius) == seat.too_hot) return;
+  seat.too_hot = !seat.too_hot;
+  seat.recent_graphs.clear();
+  seat.status.graphs_per_second = 0;
+  if (seat.too_hot) {
+    log::warning("{}: at {:.0f} C, it is paused until it has cooled to {} C.", label_of(worker),
+                 celsius.value_or(0), temperature_limits_->start);
+    send(worker, protocol::Pause{});
+  } else {
+    log::info("{}: at {:.0f} C, it resumes.", label_of(worker), celsius.value_or(0));
+    if (seat.ready) callbacks_.ready(worker);
+  }
+}
+
+void Rig::measure_speed(Seat& seat) {
+  auto& status = seat.status;
   const Time now = Clock::now();
   seat.recent_graphs.emplace_back(now, status.graphs);
   while (now - seat.recent_graphs.front().first > kSpeedWindow) seat.recent_graphs.pop_front();
@@ -120,6 +163,7 @@ void Rig::ended(std::size_t worker, const std::string& reason) {
   seat.recent_graphs.clear();
   seat.status.process = 0;
   seat.status.graphs_per_second = 0;
+  seat.status.sensors = {};
   seat.status.last_error = reason;
 
   const Duration wait = seat.backoff.next();
@@ -137,7 +181,7 @@ void Rig::ended(std::size_t worker, const std::string& reason) {
 std::vector<std::size_t> Rig::ready_workers() const {
   std::vector<std::size_t> ready;
   for (std::size_t worker = 0; worker < seats_.size(); ++worker) {
-    if (seats_[worker].ready) ready.push_back(worker);
+    if (seats_[worker].ready && !seats_[worker].too_hot) ready.push_back(worker);
   }
   return ready;
 }
@@ -146,7 +190,13 @@ void Rig::send(std::size_t worker, const protocol::Message& message) {
   host_.send(seats_[worker].process, message);
 }
 
-void Rig::trust(std::size_t worker) { seats_[worker].backoff.reset(); }
+void Rig::trust(std::size_t worker) {
+  Seat& seat = seats_[worker];
+  seat.backoff.reset();
+  seat.found_a_cycle = true;
+  seat.barren_graphs = 0;
+  seat.status.drought = false;
+}
 
 void Rig::distrust(std::size_t worker, const std::string& reason) {
   host_.kill(seats_[worker].process, reason);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "config/mining.hpp"
 #include "master/backoff.hpp"
 #include "master/status.hpp"
 #include "master/worker_host.hpp"
@@ -11,7 +12,7 @@
 namespace corella {
 
 // Keeps one worker running on each device. A worker that fails is restarted alone, with back-off,
-// and set aside when it keeps failing without earning anything.
+// and set aside when it keeps failing without earning anything. One that is too hot is paused.
 class Rig {
  public:
   struct Callbacks {
@@ -22,7 +23,7 @@ class Rig {
   static constexpr unsigned kMostFailures = 8;  // over two or three minutes
 
   Rig(WorkerHost& host, const std::vector<protocol::Device>& devices, const Puzzle& puzzle,
-      Duration timeout, Callbacks callbacks, Time now);
+      const MiningSettings& settings, Callbacks callbacks, Time now);
 
   // Throws Error, with each worker's reason, once all are set aside.
   void tick(Time now);
@@ -45,17 +46,24 @@ class Rig {
     std::optional<Time> next_start;  // nothing while it runs, or once it is set aside
     WorkerHost::Id process = 0;
     bool ready = false;
-    protocol::Progress reported;  // by this process
+    bool too_hot = false;
+    bool told_of_no_thermometer = false;
+    bool found_a_cycle = false;       // since its last report
+    std::uint64_t barren_graphs = 0;  // in the reports since one did
+    protocol::Progress reported;      // by this process
     std::deque<std::pair<Time, std::uint64_t>> recent_graphs;
   };
 
   void start(std::size_t worker);
   void take(std::size_t worker, const protocol::Message& message);
-  static void take_progress(Seat& seat, const protocol::Progress& progress);
+  void take_progress(std::size_t worker, const protocol::Progress& progress);
+  void mind_temperature(std::size_t worker);
+  static void measure_speed(Seat& seat);
   void ended(std::size_t worker, const std::string& reason);
 
   WorkerHost& host_;
   Puzzle puzzle_;
+  std::optional<TemperatureLimits> temperature_limits_;
   Callbacks callbacks_;
   std::vector<Seat> seats_;
   bool stopped_ = false;

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/random.hpp"
 
 namespace corella {
 namespace {
@@ -16,11 +18,8 @@ constexpr std::ptrdiff_t kMostStrangers = 64;
 constexpr Duration kShortestSilence = 3s;  // workers report every second
 
 std::string new_token() {
-  Bytes token(32);
-  if (sodium_init() < 0)
-    throw Error{Fault::system, "there is no source of randomness for a worker's token"};
-  randombytes_buf(token.data(), token.size());
-  return to_hex(token);
+  return formatted("{:016x}{:016x}{:016x}{:016x}", random_number(), random_number(),
+                   random_number(), random_number());
 }
 
 bool same_token(const std::string& held, const std::string& shown) {
@@ -29,6 +28,11 @@ bool same_token(const std::string& held, const std::string& shown) {
 }
 
 }  // namespace
+
+void relay(std::string_view label, const protocol::Log& line) {
+  log::write(log::level_named(line.level).value_or(log::Level::info),
+             formatted("{}: {}", label, line.message));
+}
 
 WorkerHost::WorkerHost(EventLoop& loop, std::vector<std::string> command, Duration timeout)
     : command_{std::move(command)},

@@ -12,6 +12,9 @@
 
 namespace corella {
 
+// Writes a line of a worker's log to this process's.
+void relay(std::string_view label, const protocol::Log& line);
+
 // Runs worker processes, and the loopback port on which only they are admitted.
 class WorkerHost {
  public:

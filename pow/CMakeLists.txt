@@ -1,1 +1,3 @@
-corella_library(pow SOURCES difficulty.cpp keys.cpp pre_pow.cpp verify.cpp USES corella::support Boost::headers)
+corella_library(pow
+  SOURCES difficulty.cpp fidelity.cpp keys.cpp pre_pow.cpp verify.cpp
+  USES corella::support Boost::headers)

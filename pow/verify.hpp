@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "pow/graph.hpp"
@@ -20,6 +21,9 @@ enum class Verdict : std::uint8_t {
 };
 
 [[nodiscard]] Verdict verify(const Keys& keys, const Puzzle& puzzle, const Proof& proof);
+
+// "46,120,175", as `corella verify` takes it.
+[[nodiscard]] std::string to_string(const Proof& proof);
 
 // "dead_end"
 [[nodiscard]] std::string_view name_of(Verdict verdict);

@@ -1,1 +1,3 @@
-corella_library(sensors SOURCES hwmon.cpp nvml.cpp sensors.cpp USES corella::support corella::config)
+corella_library(sensors
+  SOURCES hwmon.cpp nvml.cpp sensors.cpp watcher.cpp
+  USES corella::support corella::config)

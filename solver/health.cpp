@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "pow/fidelity.hpp"
+
 namespace corella {
 
 Health::Health(unsigned proof_size, Duration self_test_took, Time now)
-    // A graph has about 1 / proof_size cycles, and exp(-14) is below a millionth.
-    : longest_drought_{std::uint64_t{14} * proof_size},
+    : longest_drought_{improbable_drought(proof_size)},
       patience_{std::max<Duration>(std::chrono::seconds{30}, 20 * self_test_took)},
       next_check_{now + kCheckEvery} {}
 

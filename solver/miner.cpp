@@ -62,7 +62,7 @@ void Miner::finish(const GraphResult& result) {
   const Time now = Clock::now();
   const bool mined = !result.abandoned && !result.task.known_answer;
   if (health_ && health_->graph_ended(mined, !result.proofs.empty(), now)) {
-    log::warning("This device has gone improbably long without a cycle. Repeating its self-test.");
+    log::warning("Repeating the self-test, after so long without a cycle.");
   }
   progress_.graphs += mined ? 1 : 0;
   progress_.abandoned_graphs += result.abandoned ? 1 : 0;

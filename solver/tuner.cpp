@@ -21,10 +21,9 @@ class Search {
   Search(const TuningBench& bench, Duration budget, const std::function<void(const Trial&)>& report)
       : bench_{bench}, report_{report}, deadline_{bench.now() + budget} {}
 
-  Trial run(const Tuning& start) {
-    tried_.push_back(bench_.plan_of(start));
-    best_ = {.tuning = start, .graphs_per_second = measure(start), .best = true};
-    report_(best_);
+  Trial run(std::span<const Tuning> starts) {
+    for (const Tuning& start : starts) attempt(start);
+    if (!best_.best) std::rethrow_exception(last_failure_);
     for (bool gained = true; gained;) {
       gained = false;
       for (const auto& knob : tuning_knobs()) gained |= climb(knob, 1) || climb(knob, -1);
@@ -44,9 +43,7 @@ class Search {
       candidate.*knob.value = knob.choices[static_cast<std::size_t>(index)];
       const auto trial = attempt(candidate);
       if (!trial) continue;
-      report_(*trial);
       if (!trial->best) break;
-      best_ = *trial;
       gained = true;
     }
     return gained;
@@ -64,12 +61,16 @@ class Search {
       tried_.push_back(plan);
       trial.graphs_per_second = measure(candidate);
       // Noise seldom wins twice.
-      if (wins()) trial.graphs_per_second = std::min(trial.graphs_per_second, measure(candidate));
+      if (best_.best && wins())
+        trial.graphs_per_second = std::min(trial.graphs_per_second, measure(candidate));
       trial.best = wins();
     } catch (const Error& error) {
       if (error.fault() == Fault::device) throw;  // nothing works after that
       trial = {.tuning = candidate, .failure = error.what()};
+      last_failure_ = std::current_exception();
     }
+    if (trial.best) best_ = trial;
+    report_(trial);
     return trial;
   }
 
@@ -86,6 +87,7 @@ class Search {
   Duration longest_{};
   std::vector<Plan> tried_;
   Trial best_;
+  std::exception_ptr last_failure_;
 };
 
 }  // namespace
@@ -110,9 +112,9 @@ TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& optio
   return {plan_of, speed_of};
 }
 
-Trial search_tuning(const TuningBench& bench, const Tuning& start, Duration budget,
+Trial search_tuning(const TuningBench& bench, std::span<const Tuning> starts, Duration budget,
                     const std::function<void(const Trial&)>& report) {
-  return Search{bench, budget, report}.run(start);
+  return Search{bench, budget, report}.run(starts);
 }
 
 }  // namespace corella

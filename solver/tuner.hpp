@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 
 #include "support/clock.hpp"
@@ -27,8 +28,9 @@ struct TuningBench {
 [[nodiscard]] TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& options);
 
 // Moves one setting at a time for as long as that gains, until nothing does or `budget` is spent.
-// `start` is always measured, and must work. Returns the best trial; `report` hears of each.
-Trial search_tuning(const TuningBench& bench, const Tuning& start, Duration budget,
+// It sets out from the best of `starts`, which are always measured, and throws if none works.
+// Returns the best trial; `report` hears of each.
+Trial search_tuning(const TuningBench& bench, std::span<const Tuning> starts, Duration budget,
                     const std::function<void(const Trial&)>& report);
 
 }  // namespace corella

@@ -6,6 +6,7 @@
 
 #include "comms/connection.hpp"
 #include "gpu/catalogue.hpp"
+#include "sensors/watcher.hpp"
 #include "solver/miner.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -27,7 +28,7 @@ protocol::Devices list_devices(const DeviceChoice& choice) {
   for (const auto& device : catalogue.devices) {
     const auto number = catalogue.number_of(device);
     list.devices.push_back({to_string(device.id), device.name, device.memory_bytes,
-                            number ? static_cast<int>(*number) : -1});
+                            number ? static_cast<int>(*number) : -1, device.pci_address});
   }
   for (const auto& [backend, reason] : catalogue.absent)
     list.absent.push_back(formatted("No {}: {}", backend, reason));
@@ -63,7 +64,7 @@ class Worker {
   void guarded(const std::function<void()>& work) {
     const auto report = [this](Fault fault, const std::string& message) {
       // First, since the master ends a worker as soon as it hears of its failure.
-      for (const auto& line : split(message, "\n")) log::error("{}", line);
+      log::error_lines(message);
       send(protocol::Failure{std::string{name_of(fault)}, message.substr(0, kLongestReport)});
       loop_.post([this] { leave(1); });
     };
@@ -134,6 +135,12 @@ class Worker {
                   kMaxEdgeBits};
     }
     enter(Phase::serving);
+    if (welcome.send_log.value_or(false)) {
+      log::redirect([this](log::Level level, std::string_view message) {
+        send(protocol::Log{std::string{name_of(level)},
+                           std::string{message.substr(0, kLongestReport)}});
+      });
+    }
     miner_.emplace(Puzzle{welcome.edge_bits, welcome.proof_size},
                    [this](const auto& message) { send(message); });
     std::thread{[this, edge_bits = welcome.edge_bits] {
@@ -148,6 +155,9 @@ class Worker {
     }
     const auto info = gpu::survey(settings_.device).resolve(settings_.device);
     on_gpu_ = info.is_gpu;
+    loop_.post([this, address = info.pci_address] {
+      sensors_.emplace([address] { return sensors::read(address); });
+    });
     // Never destroyed: after a fault that could block, and the report must get out.
     trimmer_ = open_trimmer(info, settings_.options_for(edge_bits));
     miner().run(
@@ -161,13 +171,17 @@ class Worker {
     if (phase_ == Phase::greeting && in_phase > kGreetingTimeout) master_left("it sent no welcome");
     if (phase_ != Phase::serving) return;
 
-    const auto progress = miner().progress();
+    auto progress = miner().progress();
     if (miner().hung() || (progress.state == "starting" && on_gpu_ && in_phase > kStartTimeout)) {
       throw Error{Fault::hang,
                   "device {} has stopped responding. Undo any overclocking, and check the card's "
                   "power, cooling and driver (dmesg).",
                   to_string(settings_.device)};
     }
+    const auto reading = sensors_ ? sensors_->latest(Clock::now()) : sensors::Reading{};
+    progress.celsius = reading.celsius;
+    progress.fan_percent = reading.fan_percent;
+    progress.watts = reading.watts;
     send(progress);
   }
 
@@ -180,6 +194,7 @@ class Worker {
   std::atomic<bool> on_gpu_ = true;  // until the driver says otherwise
   std::unique_ptr<Trimmer> trimmer_;
   std::optional<Miner> miner_;
+  std::optional<sensors::Watcher> sensors_;
 };
 
 }  // namespace

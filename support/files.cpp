@@ -3,10 +3,10 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
-#include <random>
 #include <sstream>
 
 #include "support/error.hpp"
+#include "support/random.hpp"
 
 namespace corella {
 
@@ -24,7 +24,7 @@ std::optional<std::string> read_file(const fs::path& path) {
 void replace_file(const fs::path& path, std::string_view contents) {
   std::error_code failure;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), failure);
-  const fs::path draft = formatted("{}.{:08x}.tmp", path.string(), std::random_device{}());
+  const fs::path draft = formatted("{}.{:x}.tmp", path.string(), random_number());
   if (!failure) {
     std::ofstream file{draft, std::ios::binary};
     file << contents;

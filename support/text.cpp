@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <numeric>
+#include <utility>
 
 #include "support/format.hpp"
 
@@ -76,6 +78,22 @@ std::string printable(std::string_view text) {
     }
   }
   return safe;
+}
+
+const std::string& nearest(std::string_view name, std::span<const std::string> names) {
+  const auto edits_to = [&](const std::string& other) {
+    std::vector<std::size_t> edits(other.size() + 1);  // to each prefix of `other`
+    std::iota(edits.begin(), edits.end(), 0);
+    for (const char letter : name) {
+      std::size_t diagonal = edits[0]++;
+      for (std::size_t i = 1; i < edits.size(); ++i) {
+        const std::size_t replaced = diagonal + (letter == other[i - 1] ? 0 : 1);
+        diagonal = std::exchange(edits[i], std::min({replaced, edits[i] + 1, edits[i - 1] + 1}));
+      }
+    }
+    return edits.back();
+  };
+  return *std::ranges::min_element(names, {}, edits_to);
 }
 
 std::string size_text(std::uint64_t bytes) {

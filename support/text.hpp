@@ -29,6 +29,9 @@ using Bytes = std::vector<std::uint8_t>;
 // Printable ASCII as it is, and every other byte as \xNN.
 [[nodiscard]] std::string printable(std::string_view text);
 
+// The one of `names` that the fewest edits turn `name` into. `names` is not empty.
+[[nodiscard]] const std::string& nearest(std::string_view name, std::span<const std::string> names);
+
 // "11.2 GiB"
 [[nodiscard]] std::string size_text(std::uint64_t bytes);
 

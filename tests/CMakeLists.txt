@@ -8,7 +8,7 @@ set(CORELLA_VECTORS ${PROJECT_SOURCE_DIR}/../shared/data/vectors.json
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(corella_tests ${test_sources})
 target_link_libraries(corella_tests PRIVATE
-  corella::solver corella::master corella::sensors corella::testpool GTest::gmock GTest::gtest_main)
+  corella::solver corella::api corella::testpool GTest::gmock GTest::gtest_main)
 target_compile_options(corella_tests PRIVATE -O0)  # they compile three times as fast
 set_property(SOURCE fixtures.cpp PROPERTY COMPILE_DEFINITIONS
   KNOWN_CYCLES="${CMAKE_CURRENT_SOURCE_DIR}/data/known_cycles.json" VECTORS="${CORELLA_VECTORS}")

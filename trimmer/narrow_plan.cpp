@@ -39,10 +39,11 @@ class Draft {
   Draft(Plan shaped, const DeviceLimits& limits, const Tuning& tuning, std::uint32_t scratch_lines)
       : plan_{std::move(shaped)}, geometry_{plan_.geometry}, limits_{limits}, tuning_{tuning} {
     const double filter_bits = 32.0 * plan_.shape(Stage::tail).filter_words * geometry_.lines();
-    for (unsigned round = 1; round <= plan_.lean_rounds + 2 ||
-                             filter_bits < tuning.tail_bits_per_edge * edges_entering(round);
+    for (unsigned round = 1;
+         round <= plan_.lean_rounds + 2 ||
+         filter_bits < Tuning::filter_bits(tuning.tail_bits_per_edge) * edges_entering(round);
          ++round) {
-      plan_.exact_rounds.push_back(
+      plan_.split_rounds.push_back(
           {.seeded = seeds(round) ? cell_room(round) : Room{}, .fine = fine_room(round)});
       const std::uint64_t lines = round == 1 ? scratch_lines : 1;
       plan_.scratch_bytes =
@@ -52,7 +53,7 @@ class Draft {
     // What a line's trim writes must not reach the seeded lines after it.
     plan_.whole = std::min(cell_room(plan_.lean_rounds + 1), cell_room(plan_.lean_rounds + 2));
     plan_.tail =
-        std::min(plan_.whole, cell_room(static_cast<unsigned>(plan_.exact_rounds.size()) + 1));
+        std::min(plan_.whole, cell_room(static_cast<unsigned>(plan_.split_rounds.size()) + 1));
     plan_.store_bytes = least_store_bytes();
   }
 
@@ -70,12 +71,12 @@ class Draft {
     const std::uint64_t spare = std::min((limits_.memory_bytes - plan.memory_bytes()) / plan.lanes,
                                          (kMostArenaParts * largest) - plan.arena_bytes());
     const auto unsliced =
-        round_up(plan.exact_rounds[0].seeded.bytes(geometry_.cells()), kAlignment);
+        round_up(plan.split_rounds[0].seeded.bytes(geometry_.cells()), kAlignment);
     plan.store_bytes = std::min(plan.store_bytes + (spare / kAlignment * kAlignment),
                                 std::max(plan.store_bytes, unsliced));
     while (plan.part_bytes() > largest) plan.arena_parts *= 2;
 
-    for (unsigned number = 1; number <= plan.exact_rounds.size(); ++number) {
+    for (unsigned number = 1; number <= plan.split_rounds.size(); ++number) {
       if (seeds(number)) cut_seeding(plan, number);
       cut_trimming(plan, number);
     }
@@ -102,8 +103,8 @@ class Draft {
   [[nodiscard]] std::uint64_t least_store_bytes() const {
     // Every whole edge, with a seeded line in place of the last.
     std::uint64_t least = plan_.whole.bytes(geometry_.cells() - geometry_.lines()) +
-                          plan_.exact_rounds[plan_.lean_rounds].seeded.bytes(geometry_.lines());
-    for (const auto& round : plan_.exact_rounds)
+                          plan_.split_rounds[plan_.lean_rounds].seeded.bytes(geometry_.lines());
+    for (const auto& round : plan_.split_rounds)
       least = std::max(least, round.seeded.bytes(geometry_.lines()));
     // The tail's second grid lies behind the whole edges.
     const std::uint64_t both = plan_.whole_bytes() + plan_.tail.bytes(geometry_.cells());
@@ -112,7 +113,7 @@ class Draft {
   }
 
   void cut_seeding(Plan& plan, unsigned number) const {
-    RoundPlan& round = plan.exact_rounds[number - 1];
+    RoundPlan& round = plan.split_rounds[number - 1];
     const std::uint32_t lines = geometry_.lines();
     const std::uint64_t kept_bytes = number > plan.lean_rounds ? plan.whole.bytes(lines) : 0;
     for (std::uint32_t done = 0; done < lines; done += round.slices.back()) {
@@ -129,7 +130,7 @@ class Draft {
   }
 
   void cut_trimming(Plan& plan, unsigned number) const {
-    RoundPlan& round = plan.exact_rounds[number - 1];
+    RoundPlan& round = plan.split_rounds[number - 1];
     round.scratch_offset = seeds(number) ? plan.store_bytes : plan.whole_bytes();
     const std::uint64_t scratch_bytes =
         seeds(number) ? plan.scratch_bytes : plan.arena_bytes() - round.scratch_offset;
@@ -158,8 +159,8 @@ class Draft {
 
 double cost_of(const Plan& plan) {
   double cost = 0;
-  for (unsigned index = 0; index < plan.exact_rounds.size(); ++index) {
-    const auto& round = plan.exact_rounds[index];
+  for (unsigned index = 0; index < plan.split_rounds.size(); ++index) {
+    const auto& round = plan.split_rounds[index];
     const double edges = expected_edges(plan.geometry.edge_bits, index);
     const auto slices = static_cast<double>(round.slices.size());
     const double launches = (2.0 * plan.geometry.lines() / round.lines_at_once) + (3 * slices);
@@ -177,7 +178,7 @@ Plan narrow_plan(Plan shaped, const DeviceLimits& limits, const Tuning& tuning) 
   std::optional<Plan> best;
   auto least_bytes = std::numeric_limits<std::uint64_t>::max();
   const unsigned most_lean_rounds = std::min(kMostLeanRounds, shaped.rounds.fewest - 1);
-  for (shaped.lanes = tuning.lanes; shaped.lanes > 0 && !best; --shaped.lanes) {
+  for (shaped.lanes = std::max(1U, tuning.lanes); shaped.lanes > 0 && !best; --shaped.lanes) {
     for (shaped.lean_rounds = 0; shaped.lean_rounds <= most_lean_rounds; ++shaped.lean_rounds) {
       for (auto lines = std::min(tuning.scratch_lines, shaped.geometry.lines()); lines > 0;
            lines /= 2) {
@@ -186,7 +187,7 @@ Plan narrow_plan(Plan shaped, const DeviceLimits& limits, const Tuning& tuning) 
         auto plan = draft.fit();
         if (!plan) continue;
         // A second lane gains less than any slicing loses.
-        const bool sliced = plan->lean_rounds > 0 || plan->exact_rounds[0].slices.size() > 1;
+        const bool sliced = plan->lean_rounds > 0 || plan->split_rounds[0].slices.size() > 1;
         if (plan->lanes > 1 && sliced) continue;
         if (!best || cost_of(*plan) < cost_of(*best)) best = std::move(plan);
       }

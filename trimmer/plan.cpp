@@ -11,7 +11,7 @@ namespace corella {
 
 Stage Plan::seed_of(unsigned round) const {
   if (round > 1) return Stage::seed_alive;
-  return exact_rounds[0].slices.size() > 1 ? Stage::seed_slice : Stage::seed;
+  return split_rounds[0].slices.size() > 1 ? Stage::seed_slice : Stage::seed;
 }
 
 Stage Plan::trim_of(unsigned round) const {
@@ -37,14 +37,14 @@ bool Plan::uses(Stage stage) const {
     case Stage::sieve_exact:
       return wide.has_value();
     case Stage::sieve:
-      return last_sieve_round > exact_rounds.size() + 1;
+      return last_sieve_round > split_rounds.size() + 1;
     default:
       return peel || !peels(stage);
   }
 }
 
 unsigned Plan::last_exact_round() const {
-  return wide ? wide->thirds_from - 1 : static_cast<unsigned>(exact_rounds.size());
+  return wide ? wide->thirds_from - 1 : static_cast<unsigned>(split_rounds.size());
 }
 
 std::uint32_t Plan::lines_in(unsigned round) const {
@@ -75,7 +75,7 @@ std::uint32_t Plan::table_start(std::size_t table) const {
 }
 
 std::uint32_t Plan::wide_table_start(unsigned table) const {
-  return table_start((3 * exact_rounds.size()) + 2) +
+  return table_start((3 * split_rounds.size()) + 2) +
          (table * geometry.wide_lines() * geometry.wide_lines());
 }
 
@@ -101,10 +101,10 @@ std::string Plan::description() const {
   if (wide) return formatted("{}, wide until round {}{}", size, wide->narrow_from, peeling);
   std::vector<std::string> slices;
   for (unsigned round = 0; round <= lean_rounds; ++round) {
-    slices.push_back(std::to_string(exact_rounds[round].slices.size()));
+    slices.push_back(std::to_string(split_rounds[round].slices.size()));
   }
   return formatted("{}, lean rounds {}, slices {}, tail from round {}{}", size, lean_rounds,
-                   join(slices, "+"), exact_rounds.size() + 1, peeling);
+                   join(slices, "+"), split_rounds.size() + 1, peeling);
 }
 
 }  // namespace corella

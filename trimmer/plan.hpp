@@ -72,7 +72,7 @@ struct Plan {
   RoundRange rounds;
   std::optional<WidePlan> wide;
   unsigned lean_rounds = 0;
-  std::vector<RoundPlan> exact_rounds;  // lean, seeding and split; none in a wide plan
+  std::vector<RoundPlan> split_rounds;  // the lean and seeding ones too; none in a wide plan
   Room whole;                           // the cells of whole edges
   Room tail;
   unsigned last_sieve_round = 0;

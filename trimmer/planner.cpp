@@ -14,17 +14,11 @@ namespace {
 constexpr unsigned kFewestRoundsBeforePeeling = 48;
 constexpr std::uint32_t kMostPeeledEdges = 1U << 24;  // what peel.cl has bits to number
 
-// How many rounds leave fewer than `edges`; 0 if that is none.
-unsigned rounds_to_leave(double edges, const Geometry& geometry) {
-  unsigned rounds = 0;
-  while (edges > 0 && expected_edges(geometry.edge_bits, rounds) >= edges) ++rounds;
-  return rounds;
-}
-
 // Nothing if the graph is done by then, or if the web does not fit.
 std::optional<PeelPlan> peel_plan(const Plan& plan, const Tuning& tuning) {
-  const unsigned after_rounds = std::max(
-      kFewestRoundsBeforePeeling, rounds_to_leave(1024.0 * tuning.peel_kilo_edges, plan.geometry));
+  const unsigned after_rounds =
+      std::max(kFewestRoundsBeforePeeling,
+               rounds_to_leave(plan.geometry.edge_bits, 1024.0 * tuning.peel_kilo_edges));
   if (tuning.peel_kilo_edges == 0 || after_rounds <= plan.last_exact_round() ||
       after_rounds >= plan.rounds.usual || plan.lines_in(after_rounds) > plan.geometry.lines()) {
     return std::nullopt;
@@ -40,18 +34,18 @@ std::optional<PeelPlan> peel_plan(const Plan& plan, const Tuning& tuning) {
 Plan make_plan(unsigned edge_bits, const DeviceLimits& limits, const Tuning& tuning,
                unsigned fixed_rounds) {
   const auto geometry = Geometry::of(edge_bits);
-  const bool rings_fit = wide_rings_fit(geometry, limits.group);
+  const bool may_go_wide = tuning.wide != 0 && wide_rings_fit(geometry, limits.group);
   Plan shaped{.geometry = geometry,
               .rounds = rounds_for(edge_bits, fixed_rounds),
               .last_sieve_round =
-                  rounds_to_leave(1.0 * tuning.sieve_cell_edges * geometry.cells(), geometry),
+                  rounds_to_leave(edge_bits, 1.0 * tuning.sieve_cell_edges * geometry.cells()),
               .multiprocessors = limits.multiprocessors};
   for (const Stage stage : kAllStages) {
-    if (scatters_wide(stage) && !rings_fit) continue;
+    if (scatters_wide(stage) && !may_go_wide) continue;
     shaped.shapes.at(index_of(stage)) = shape_of(stage, geometry, limits.group, tuning);
   }
 
-  const auto wide = rings_fit ? wide_plan(shaped, limits, tuning) : std::nullopt;
+  const auto wide = may_go_wide ? wide_plan(shaped, limits, tuning) : std::nullopt;
   Plan plan = wide ? *wide : narrow_plan(shaped, limits, tuning);
   if (fixed_rounds == 0) plan.peel = peel_plan(plan, tuning);
   for (const Stage stage : kAllStages) {

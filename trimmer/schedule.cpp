@@ -22,10 +22,10 @@ Grid transposed(Grid grid) {
 
 class Scheduler {
  public:
-  Scheduler(const Plan& plan, unsigned busy_lanes)
+  Scheduler(const Plan& plan, unsigned lanes)
       : plan_{plan},
         lines_{plan.geometry.lines()},
-        multiprocessors_{std::max(1U, plan.multiprocessors / busy_lanes)} {}
+        multiprocessors_{std::max(1U, plan.multiprocessors / lanes)} {}
 
   std::vector<Step> run(unsigned rounds) {
     const bool peeled = plan_.peel && rounds > plan_.peel->after_rounds;
@@ -34,11 +34,11 @@ class Scheduler {
         wide_seeding_round(*plan_.wide);
       } else if (round_ <= plan_.lean_rounds + 1) {
         seeding_round();
-      } else if (round_ <= plan_.exact_rounds.size()) {
+      } else if (round_ <= plan_.split_rounds.size()) {
         const Grid out = rewritten(cells_);
         split_and_trim(cells_, out, 0, lines_);
         cells_ = transposed(out);
-      } else if (round_ > plan_.exact_rounds.size() + 1 && round_ <= plan_.last_sieve_round) {
+      } else if (round_ > plan_.split_rounds.size() + 1 && round_ <= plan_.last_sieve_round) {
         sieve_round();
       } else {
         tail_round();
@@ -56,7 +56,7 @@ class Scheduler {
  private:
   enum Table : std::uint8_t { kSeeded, kFine, kOut };
 
-  [[nodiscard]] const RoundPlan& this_round() const { return plan_.exact_rounds[round_ - 1]; }
+  [[nodiscard]] const RoundPlan& this_round() const { return plan_.split_rounds[round_ - 1]; }
   [[nodiscard]] std::size_t table(Table which) const {
     return (3 * std::size_t{round_ - 1}) + which;
   }
@@ -88,7 +88,7 @@ class Scheduler {
     const bool wide = lines > lines_;
     const unsigned turn = round_ % 2;
     cells.counts = wide ? plan_.wide_table_start(turn)
-                        : plan_.table_start((3 * plan_.exact_rounds.size()) + turn);
+                        : plan_.table_start((3 * plan_.split_rounds.size()) + turn);
     // Wide tables are too large for the cache, and are read twice: they lie in the reader's order.
     cells.count_line_stride = wide ? 1 : lines_;
     cells.count_cross_stride = wide ? lines : 1;
@@ -233,8 +233,8 @@ class Scheduler {
 
 }  // namespace
 
-std::vector<Step> schedule(const Plan& plan, unsigned rounds, unsigned busy_lanes) {
-  return Scheduler{plan, busy_lanes}.run(rounds);
+std::vector<Step> schedule(const Plan& plan, unsigned rounds, unsigned lanes) {
+  return Scheduler{plan, lanes}.run(rounds);
 }
 
 }  // namespace corella

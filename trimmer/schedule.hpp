@@ -16,7 +16,7 @@ struct Step {
 };
 
 // Every launch of one graph, from the first seed to gather. `rounds` lies in the plan's range.
-// The device's multiprocessors are shared out among `busy_lanes`.
-[[nodiscard]] std::vector<Step> schedule(const Plan& plan, unsigned rounds, unsigned busy_lanes);
+// The device's multiprocessors are shared out among `lanes`.
+[[nodiscard]] std::vector<Step> schedule(const Plan& plan, unsigned rounds, unsigned lanes);
 
 }  // namespace corella

@@ -17,6 +17,12 @@ double expected_edges(unsigned edge_bits, unsigned rounds) {
   return static_cast<double>(edge_count(edge_bits)) * longer * shorter;
 }
 
+unsigned rounds_to_leave(unsigned edge_bits, double edges) {
+  unsigned rounds = 0;
+  while (edges > 0 && expected_edges(edge_bits, rounds) >= edges) ++rounds;
+  return rounds;
+}
+
 std::uint32_t room_for(unsigned edge_bits, unsigned rounds, std::uint64_t buckets,
                        double clustering) {
   constexpr double kDeviations = 7.5;

@@ -14,14 +14,15 @@ struct Architecture {
   Tuning tuning;
 };
 
-// The first match counts. All were measured on an H100; docs/performance.md has the figures.
-constexpr Architecture kHopper{"sm_90", {.wide_lanes = 2, .sieve_cell_edges = 16}};
+// The first match counts. Each was chosen on an H100, the last two with --memory and
+// --shared-memory set like other cards'; docs/performance.md has the figures.
+constexpr Architecture kHopper{"sm_90", {.wide = 1, .sieve_cell_edges = 16}};
 constexpr Architecture kOtherCuda{"sm_", {.sieve_cell_edges = 16}};
 constexpr Architecture kOpenCl{"", {}};  // no warps, on which sieve's speed depends
 constexpr std::array kArchitectures{kHopper, kOtherCuda, kOpenCl};
 
-constexpr std::array kWideLanes{0U, 1U, 2U};
-constexpr std::array kLanes{1U, 2U, 3U};
+constexpr std::array kOffOn{0U, 1U};
+constexpr std::array kLanes{0U, 1U, 2U, 3U};
 constexpr std::array kLines{1U, 2U, 4U, 8U, 16U, 32U, 64U, 128U, 256U};
 constexpr std::array kThreads{64U, 128U, 256U, 512U, 1024U};
 constexpr std::array kResidentThreads{1024U, 1536U, 2048U};
@@ -35,7 +36,7 @@ constexpr std::array kPeelKiloEdges{0U, 256U, 512U, 1024U, 2048U, 4096U};
 constexpr std::array kCellEdges{0U, 16U, 32U, 64U, 128U, 256U};
 
 constexpr auto kKnobs = std::to_array<TuningKnob>({
-    {"wide_lanes", &Tuning::wide_lanes, kWideLanes},
+    {"wide", &Tuning::wide, kOffOn},
     {"lanes", &Tuning::lanes, kLanes},
     {"scratch_lines", &Tuning::scratch_lines, kLines},
     {"seed_threads", &Tuning::seed_threads, kThreads},

@@ -11,8 +11,8 @@ namespace corella {
 // Preferences that change a plan's speed and never its results. The planner scales them down where
 // the device or the graph is too small for them.
 struct Tuning {
-  unsigned wide_lanes = 0;      // graphs side by side in a wide plan, if one fits; 0: never wide
-  unsigned lanes = 1;           // the same, in any other plan
+  unsigned wide = 0;            // 1: a wide plan, where one fits
+  unsigned lanes = 0;           // graphs side by side, if memory allows; 0: two if wide, else one
   unsigned scratch_lines = 64;  // lines split at a time, at most
   unsigned seed_threads = 256;
   unsigned seed_quads = 2;  // a thread handles four times this many edges in a batch
@@ -29,12 +29,14 @@ struct Tuning {
   unsigned groups_per_multiprocessor = 8;  // in a launch, so that its last wave is short
   unsigned sieve_threads = 1024;
   unsigned sieve_bits_per_edge = 5;  // wide lines merge once the filter has this many
-  unsigned sieve_cell_edges = 0;     // smaller cells are left to the tail; 0: all that can be
+  unsigned sieve_cell_edges = 0;     // smaller cells are left to the tail; 0: any size is
   unsigned tail_threads = 1024;
   unsigned tail_filter_kib = 96;
   unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many
   unsigned peel_kilo_edges = 1024;  // peeling starts once so few are left; 0: never
 
+  // Below four bits, a Bloom filter keeps more dead edges than the plan has room for.
+  [[nodiscard]] static double filter_bits(unsigned per_edge) { return per_edge < 4 ? 4 : per_edge; }
   bool operator==(const Tuning&) const = default;
 };
 

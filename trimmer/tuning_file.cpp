@@ -24,11 +24,13 @@ std::string file_name_of(const gpu::DeviceInfo& device) {
   return join(split(name, " "), "-") + ".json";
 }
 
-Json to_json(const StoredTuning& stored) {
+// With only the settings that gained something, so that the others follow later releases.
+Json to_json(const StoredTuning& stored, const Tuning& defaults) {
   const auto cap = [](std::uint64_t bytes) { return bytes == kUncapped ? Json{} : Json(bytes); };
-  Json settings;
-  for (const auto& knob : tuning_knobs())
-    settings[std::string{knob.name}] = stored.tuning.*knob.value;
+  Json settings = Json::object();
+  for (const auto& [name, value, choices] : tuning_knobs()) {
+    if (stored.tuning.*value != defaults.*value) settings[std::string{name}] = stored.tuning.*value;
+  }
   return {{"edge_bits", stored.workload.edge_bits},
           {"memory_bytes", cap(stored.workload.memory_cap)},
           {"shared_memory_bytes", cap(stored.workload.shared_memory_cap)},
@@ -97,9 +99,9 @@ std::optional<Tuning> TuningFile::find(const Workload& workload) const {
 }
 
 void TuningFile::store(const StoredTuning& winner) const {
-  auto tunings = Json::array({to_json(winner)});
+  auto tunings = Json::array({to_json(winner, defaults_)});
   for (const auto& stored : load()) {
-    if (stored.workload != winner.workload) tunings.push_back(to_json(stored));
+    if (stored.workload != winner.workload) tunings.push_back(to_json(stored, defaults_));
   }
   replace_file(path_, Json{{"version", kVersion}, {"tunings", tunings}}.dump(2) + '\n');
 }

@@ -8,14 +8,13 @@
 namespace corella {
 namespace {
 
-// The first round whose edges are few enough for the Bloom filters of so many lines.
-unsigned first_round_for(std::uint32_t lines, const Plan& plan, const Tuning& tuning) {
-  const double bits = 32.0 * plan.shape(Stage::sieve).filter_words * lines;
-  unsigned round = 3;
-  while (bits < tuning.sieve_bits_per_edge * expected_edges(plan.geometry.edge_bits, round - 1)) {
-    ++round;
-  }
-  return round;
+constexpr unsigned kUsualLanes = 2;
+
+// The first round whose edges are few enough for so many lines' Bloom filters of this shape.
+unsigned first_round_for(std::uint32_t lines, const Shape& shape, unsigned bits_per_edge,
+                         unsigned edge_bits) {
+  const double edges = 32.0 * shape.filter_words * lines / Tuning::filter_bits(bits_per_edge);
+  return std::max(3U, rounds_to_leave(edge_bits, edges) + 1);
 }
 
 WidePlan first_rounds_of(const Plan& plan, const Tuning& tuning) {
@@ -26,10 +25,14 @@ WidePlan first_rounds_of(const Plan& plan, const Tuning& tuning) {
   hashed.entries += hashed.entries % 32;  // so that 16 words are one 64-byte burst
   const std::uint32_t multiple =
       std::max(9U, (seeded.entries + hashed.entries - 1) / hashed.entries);
+  const auto first_round_with = [&](std::uint32_t fewer_lines) {
+    return first_round_for(fewer_lines, plan.shape(Stage::sieve), tuning.sieve_bits_per_edge,
+                           geometry.edge_bits);
+  };
   return {.seeded = {multiple * hashed.entries},
           .hashed = hashed,
-          .thirds_from = first_round_for(3 * geometry.lines(), plan, tuning),
-          .narrow_from = first_round_for(geometry.lines(), plan, tuning),
+          .thirds_from = first_round_with(3 * geometry.lines()),
+          .narrow_from = first_round_with(geometry.lines()),
           .spare_lines = std::min(plan.multiprocessors, geometry.wide_lines())};
 }
 
@@ -50,7 +53,11 @@ std::optional<Plan> wide_plan(Plan plan, const DeviceLimits& limits, const Tunin
   const WidePlan wide = first_rounds_of(plan, tuning);
   if (plan.rounds.fewest < wide.narrow_from) return std::nullopt;
   plan.wide = wide;
-  plan.last_sieve_round = std::max(plan.last_sieve_round, wide.narrow_from);
+  const unsigned first_tail_round =
+      first_round_for(plan.geometry.lines(), plan.shape(Stage::tail), tuning.tail_bits_per_edge,
+                      plan.geometry.edge_bits);
+  plan.last_sieve_round = std::max({plan.last_sieve_round, wide.narrow_from, first_tail_round - 1});
+  // No later round gets more room than the first narrow one, which is itself under no such limit.
   plan.tail = {std::numeric_limits<std::uint32_t>::max()};
   plan.tail = plan.room_after(wide.narrow_from);
   plan.scratch_bytes = moved_bytes(plan, wide);
@@ -61,7 +68,7 @@ std::optional<Plan> wide_plan(Plan plan, const DeviceLimits& limits, const Tunin
       limits.max_allocation_bytes) {
     return std::nullopt;
   }
-  for (plan.lanes = tuning.wide_lanes; plan.lanes > 0; --plan.lanes) {
+  for (plan.lanes = tuning.lanes > 0 ? tuning.lanes : kUsualLanes; plan.lanes > 0; --plan.lanes) {
     if (plan.memory_bytes() <= limits.memory_bytes) return plan;
   }
   return std::nullopt;

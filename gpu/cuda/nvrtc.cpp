@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> places_of_nvrtc() {
   if (const char* chosen = std::getenv("CORELLA_NVRTC")) return {chosen};
   std::vector<std::string> places;
-  for (const std::string folder : {"", NVRTC_FOLDER "/", "/usr/local/cuda/lib64/"}) {
+  for (const std::string folder : {NVRTC_FOLDER "/", "", "/usr/local/cuda/lib64/"}) {
     for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12"}) places.push_back(folder + name);
   }
   return places;

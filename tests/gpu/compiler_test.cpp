@@ -160,8 +160,7 @@ TEST_P(Nvrtc, CompilesEveryKernelWithoutWarning) {
   const DeviceLimits small{11 * kGiB, 11 * kGiB, {shared_kib * 1024, 1024}, 60};
   std::vector plans{make_plan(32, small, {.sieve_cell_edges = 16})};
   if (GetParam() == 90) {
-    plans.push_back(
-        make_plan(32, {78 * kGiB, 78 * kGiB, {227 * 1024, 1024}, 132}, {.wide_lanes = 2}));
+    plans.push_back(make_plan(32, {78 * kGiB, 78 * kGiB, {227 * 1024, 1024}, 132}, {.wide = 1}));
     plans.push_back(make_plan(31, {22 * kGiB, 22 * kGiB, small.group, 60}, {}));
   }
   for (const Plan& plan : plans) {

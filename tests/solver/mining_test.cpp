@@ -1,8 +1,8 @@
 #include <future>
 #include <thread>
 
+#include "pow/fidelity.hpp"
 #include "pow/keys.hpp"
-#include "solver/fidelity.hpp"
 #include "solver/governor.hpp"
 #include "solver/miner.hpp"
 #include "solver/self_test.hpp"

@@ -1,9 +1,14 @@
 """Runs corella as a user would, and watches what it prints."""
 
+import http.client
 import json
 import os
+import shutil
+import socket
 import subprocess
+import sys
 import tempfile
+import textwrap
 import threading
 import time
 import unittest
@@ -12,6 +17,43 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CORELLA = os.environ.get("CORELLA", str(ROOT / "build" / "corella"))
 PATIENCE = 60  # seconds; only a failing test waits this long
+
+# Lists the CPU, and then does as told in place of mining.
+FAKE_WORKER = """#!{python}
+import json, os, socket, sys
+host, port = sys.argv[sys.argv.index("--master") + 1].split(":")
+connection = socket.create_connection((host, int(port)))
+link = connection.makefile("r")
+def send(**message):
+    connection.sendall(json.dumps(message).encode() + b"\\n")
+send(type="hello", version=1, token=os.environ["CORELLA_WORKER_TOKEN"])
+link.readline()
+if "--list-devices" in sys.argv:
+    send(type="devices", devices=[dict(id="cpu", name="fake", memory_bytes=1, gpu=-1,
+                                       pci_address="0000:1a:00.0")], absent=[])
+else:
+{behaviour}
+link.read()
+"""
+
+# Reports the speed and the sensors that a test writes to the file `card`, and notes its orders.
+SCRIPTED_CARD = """
+import threading, time
+def obey():
+    for line in link:
+        print(json.loads(line)["type"], file=open({card!r} + ".orders", "a"), flush=True)
+    os._exit(0)
+threading.Thread(target=obey).start()
+send(type="log", level="warning", message="the card says hello")
+send(type="ready", device="cpu", name="fake", plan="a plan")
+graphs = 0
+while True:
+    card = json.load(open({card!r}))
+    graphs += card.pop("graphs_a_report", 0)
+    send(type="progress", state="mining", graphs=graphs, abandoned_graphs=0, dropped_edges=0,
+         **card)
+    time.sleep(0.05)
+"""
 
 
 def until(condition, what):
@@ -26,6 +68,47 @@ def until(condition, what):
 def run(*arguments, **options):
     return subprocess.run([CORELLA, *map(str, arguments)], capture_output=True, text=True,
                           timeout=10 * PATIENCE, **options)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def get(port, path, method="GET", **options):
+    """The status and the body; status 0 while nothing listens."""
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
+    try:
+        connection.request(method, path, **options)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+    except ConnectionRefusedError:
+        return 0, ""
+    finally:
+        connection.close()
+
+
+def status_when(port, condition):
+    """The first status from the API that has workers and meets the condition."""
+    def attempt():
+        code, body = get(port, "/api/v1/status")
+        status = json.loads(body) if code == 200 else {"workers": []}
+        return status if status["workers"] and condition(status) else None
+    return until(attempt, lambda: f"another status than {get(port, '/api/v1/status')}")
+
+
+class ScriptedCard:
+    def __init__(self, path, **report):
+        self.path = path
+        self.report(**report)
+
+    def report(self, **report):
+        self.path.with_suffix(".new").write_text(json.dumps(report))
+        self.path.with_suffix(".new").replace(self.path)
+
+    def orders(self):
+        path = self.path.with_suffix(".orders")
+        return path.read_text().split() if path.exists() else []
 
 
 def is_running(process_id):
@@ -109,6 +192,24 @@ class SystemTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         return Path(folder.name)
+
+    def program(self, name, *folders):
+        """Its path; skips the test where it is not installed."""
+        path = os.pathsep.join([os.environ["PATH"], *map(str, folders)])
+        return shutil.which(name, path=path) or self.skipTest(f"{name} is not installed")
+
+    def fake_worker(self, behaviour):
+        program = self.folder() / "worker"
+        program.write_text(FAKE_WORKER.format(python=sys.executable,
+                                              behaviour=textwrap.indent(behaviour, "    ")))
+        program.chmod(0o755)
+        return program
+
+    def scripted_card(self, **report):
+        """The card, and the flags that make a miner use it."""
+        card = ScriptedCard(self.folder() / "card", **report)
+        worker = self.fake_worker(SCRIPTED_CARD.format(card=str(card.path)))
+        return card, ["--worker-program", worker]
 
     def summary_of(self, miner):
         """Stops it, and checks that every solution ended in exactly one counter."""

@@ -58,6 +58,23 @@ class Standalone(SystemTest):
             self.assertEqual(report["stages"][0]["edges"], 2**15)
             self.assertIn("cpu_cores", report)
 
+    def test_tune_stores_a_winner_that_workers_pick_up(self):
+        [listing] = values("devices", "--edge-bits", 10)
+        device = listing["devices"][0]["id"]
+        if device == "cpu":
+            self.skipTest("there is no CUDA or OpenCL device")
+        home = {"XDG_CONFIG_HOME": str(self.folder())}
+        result = run("tune", "--json", "--device", device, "--edge-bits", 15, "--seconds", 0.1,
+                     "--tuning", "lanes=2", env={**os.environ, **home})
+        report = json.loads(result.stdout)
+        self.assertGreaterEqual(report["graphs_per_second"], report["starting_graphs_per_second"])
+        with open(report["file"]) as file:
+            [stored] = json.load(file)["tunings"]
+        self.assertEqual(stored["graphs_per_second"], report["graphs_per_second"])
+        miner = self.mine("--demo", devices=device, timeout=60, environment=home)
+        miner.wait_for_log(f"using the tuning in {report['file']}")
+        miner.earns()
+
     def test_wrong_usage_exits_2_with_the_cause(self):
         for arguments, cause in (
                 ("", "name a command"), ("dig", "dig"), ("solve --edge-bits 33", "10 to 32"),
@@ -67,6 +84,7 @@ class Standalone(SystemTest):
                 ("solve --device tpu", "not a device"), ("solve --memory lots", "11GiB"),
                 ("bench --seconds 0", "seconds"), ("verify", "--proof"), ("worker", "--master"),
                 ("pool --pre-pow 00", "238"), ("mine", "--demo"), ("mine --pool x", "HOST:PORT"),
+                ("tune --device cpu", "nothing to tune"),
                 ("mine -p x", "--pass"), ("mine --demo --pas s3cret", "--pas is not"),
                 ("mine --pool a:1 --user --pass s3cret", "without a flag")):
             result = run(*arguments.split())

@@ -12,22 +12,6 @@ from pathlib import Path
 
 from harness import CORELLA, PATIENCE, ROOT, SystemTest, is_running, run, until
 
-# Lists the CPU, and then does as told in place of mining.
-FAKE_WORKER = """#!{python}
-import json, os, socket, sys
-host, port = sys.argv[sys.argv.index("--master") + 1].split(":")
-link = socket.create_connection((host, int(port))).makefile("rw")
-def send(**message):
-    print(json.dumps(message), file=link, flush=True)
-send(type="hello", version=1, token=os.environ["CORELLA_WORKER_TOKEN"])
-link.readline()
-if "--list-devices" in sys.argv:
-    send(type="devices", devices=[dict(id="cpu", name="fake", memory_bytes=1, gpu=-1)], absent=[])
-else:
-    {behaviour}
-link.read()
-"""
-
 
 def master_port_of(worker):
     arguments = Path(f"/proc/{worker}/cmdline").read_text().split("\0")
@@ -62,9 +46,7 @@ class WorkerFaults(SystemTest):
                  'job = next(m for m in map(json.loads, link) if m["type"] == "job"); '
                  'send(type="solution", job=job["id"], nonce=1, proof=list(range(42)))',
                  "bad proof")):
-            program = self.folder() / "worker"
-            program.write_text(FAKE_WORKER.format(python=sys.executable, behaviour=behaviour))
-            program.chmod(0o755)
+            program = self.fake_worker(behaviour)
             pool, address = self.start_pool()
             miner = self.mine("--pool", address, "--worker-program", program, timeout=0.3)
             self.assertEqual(miner.finish(), 1)

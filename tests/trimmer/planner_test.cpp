@@ -111,7 +111,7 @@ TEST(Planner, EveryPlanRespectsItsCapsAndItsArena) {
         memory / (1 + (random() % 4)),
         {static_cast<std::uint32_t>((32 + (random() % 196)) * kKiB), 256U << (random() % 3)},
         static_cast<std::uint32_t>(1 + (random() % 170))};
-    Tuning tuning{.wide_lanes = 2};
+    Tuning tuning{.wide = 1};
     for (const auto& knob : tuning_knobs()) {
       if (random() % 3 == 0) tuning.*knob.value = knob.choices[random() % knob.choices.size()];
     }
@@ -145,7 +145,7 @@ TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwn) {
       std::size_t more_memory_slices = 0;
       for (const std::uint64_t gib : {31U, 22U, 14U, 11U, 7U, 3U}) {
         const auto slices =
-            make_plan(edge_bits, card(gib * kGiB, shared_kib), {}).exact_rounds[0].slices.size();
+            make_plan(edge_bits, card(gib * kGiB, shared_kib), {}).split_rounds[0].slices.size();
         EXPECT_GE(slices, std::exchange(more_memory_slices, slices));
       }
     }
@@ -154,7 +154,7 @@ TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwn) {
 
 TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
   const auto plan_on = [](std::uint64_t gib, std::uint32_t shared_kib, unsigned rounds = 0) {
-    return make_plan(32, card(gib * kGiB, shared_kib), {.wide_lanes = 2}, rounds);
+    return make_plan(32, card(gib * kGiB, shared_kib), {.wide = 1}, rounds);
   };
   for (const auto& [gib, lanes] : {std::pair{78U, 2U}, {40U, 1U}}) {
     const Plan plan = plan_on(gib, 227);
@@ -167,6 +167,19 @@ TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
   EXPECT_FALSE(plan_on(22, 227).wide);
   EXPECT_FALSE(plan_on(78, 163).wide);
   EXPECT_FALSE(plan_on(78, 227, 5).wide);
+}
+
+TEST(Planner, GivesEveryBloomFilterFourBitsAnEdgeWhateverTheTuning) {
+  for (const unsigned wide : {0U, 1U}) {
+    const Tuning stingy{
+        .wide = wide, .sieve_bits_per_edge = 2, .tail_filter_kib = 16, .tail_bits_per_edge = 2};
+    const Plan plan = make_plan(32, card(78 * kGiB, 227), stingy);
+    for (const Step& step : schedule(plan, plan.rounds.usual, 1)) {
+      if (step.stage != Stage::sieve && step.stage != Stage::tail) continue;
+      EXPECT_GE(32.0 * plan.shape(step.stage).filter_words * step.arguments.lines,
+                4 * expected_edges(32, step.arguments.round - 1));
+    }
+  }
 }
 
 TEST(Planner, SpreadsTheArenaWhereOneAllocationIsAQuarterOfMemory) {

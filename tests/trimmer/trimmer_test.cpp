@@ -80,7 +80,7 @@ TEST_P(GpuTrimmer, AgreesWithTheReference) {
 
 TEST_P(GpuTrimmer, AgreesWhenSeedingInSlices) {
   const Plan plan =
-      squeezed_plan(19, [](const Plan& any) { return any.exact_rounds[0].slices.size() > 1; });
+      squeezed_plan(19, [](const Plan& any) { return any.split_rounds[0].slices.size() > 1; });
   ASSERT_EQ(plan.lean_rounds, 0);
   expect_agreement(plan, 3);
 }
@@ -106,7 +106,7 @@ TEST_P(GpuTrimmer, AgreesWithShortPackets) {
 }
 
 TEST_P(GpuTrimmer, AgreesInAWidePlan) {
-  const Plan plan = plan_for(19, {}, 12, {.wide_lanes = 2, .sieve_cell_edges = 16});
+  const Plan plan = plan_for(19, {}, 12, {.wide = 1, .sieve_cell_edges = 16});
   ASSERT_LT(must(plan.wide).thirds_from, must(plan.wide).narrow_from);
   expect_agreement(plan, 4);
   EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
@@ -159,7 +159,7 @@ TEST_P(GpuTrimmer, OverflowOfTheWebIsCounted) {
 }
 
 TEST_P(GpuTrimmer, TinyGraphAgreesInAWidePlan) {
-  const Plan plan = plan_for(11, {}, 12, {.wide_lanes = 1});
+  const Plan plan = plan_for(11, {}, 12, {.wide = 1});
   ASSERT_TRUE(plan.wide);
   expect_agreement(plan, 1);
 }
@@ -168,7 +168,7 @@ TEST_P(GpuTrimmer, OverflowInAWidePlanIsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
   const auto whole_graph = sorted_survivors(*make_cpu_trimmer(16), keys, 0);
   const auto after_one_round = sorted_survivors(*make_cpu_trimmer(16), keys, 1);
-  Plan plan = plan_for(16, {}, 12, {.wide_lanes = 1});
+  Plan plan = plan_for(16, {}, 12, {.wide = 1});
   WidePlan wide = must(plan.wide);
   wide.seeded = {144};
   wide.hashed = {16};
@@ -200,14 +200,14 @@ TEST_P(GpuTrimmer, OverflowIsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
   const auto whole_graph = sorted_survivors(*make_cpu_trimmer(12), keys, 0);
   const std::vector<std::function<Room&(Plan&)>> rooms{
-      [](Plan& plan) -> Room& { return plan.exact_rounds[0].seeded; },
-      [](Plan& plan) -> Room& { return plan.exact_rounds[0].fine; },
+      [](Plan& plan) -> Room& { return plan.split_rounds[0].seeded; },
+      [](Plan& plan) -> Room& { return plan.split_rounds[0].fine; },
       [](Plan& plan) -> Room& { return plan.whole; },
       [](Plan& plan) -> Room& { return plan.tail; }};
   for (const auto& room_in : rooms) {
     Plan plan = plan_for(12);
     room_in(plan) = {&room_in == &rooms.back() ? 4U : 32U};
-    const auto rounds = static_cast<unsigned>(plan.exact_rounds.size()) + 1;
+    const auto rounds = static_cast<unsigned>(plan.split_rounds.size()) + 1;
     auto survivors =
         must(trimmer_for(plan)->trim(keys, &room_in == &rooms.back() ? rounds : 1, {}));
     std::ranges::sort(survivors.edges);
@@ -230,7 +230,7 @@ TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
 
 TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
   constexpr unsigned kRounds = 12;
-  for (const Tuning& tuning : {Tuning{}, Tuning{.wide_lanes = 2, .sieve_cell_edges = 16}}) {
+  for (const Tuning& tuning : {Tuning{}, Tuning{.wide = 1, .sieve_cell_edges = 16}}) {
     const auto trimmer = trimmer_for(plan_for(19, {}, kRounds, tuning));
     const Keys keys = random_keys();
     const auto expected = sorted_survivors(*trimmer, keys, kRounds);
@@ -250,7 +250,7 @@ TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
 TEST_P(GpuTrimmer, ProfilesEveryStageWithTheEdgesThatItTook) {
   const Keys keys = random_keys();
   const auto after_one_round = sorted_survivors(*make_cpu_trimmer(19), keys, 1).size();
-  for (const Tuning& tuning : {Tuning{}, Tuning{.wide_lanes = 2, .sieve_cell_edges = 16}}) {
+  for (const Tuning& tuning : {Tuning{}, Tuning{.wide = 1, .sieve_cell_edges = 16}}) {
     const auto stages = trimmer_for(plan_for(19, {}, 12, tuning))->profile(keys, 30);
     EXPECT_EQ(stages.front().hashes, edge_count(19));
     EXPECT_EQ(stages.at(2).hashes, after_one_round);

@@ -14,14 +14,15 @@ gpu::DeviceInfo card_named(const std::string& name, const std::string& architect
 TEST(Tuning, TakesKnownNamesAndValuesOnly) {
   EXPECT_EQ(adjusted({}, " Lanes = 2, packet=8"), (Tuning{.lanes = 2, .packet = 8}));
   EXPECT_EQ(differences({}, {.lanes = 2, .packet = 8}), "lanes=2,packet=8");
-  EXPECT_THAT(error_of([] { return adjusted({}, "lanes=9"); }), HasSubstr("Choose from 1, 2, 3"));
+  EXPECT_THAT(error_of([] { return adjusted({}, "lanes=9"); }),
+              HasSubstr("Choose from 0, 1, 2, 3"));
   EXPECT_THAT(error_of([] { return adjusted({}, "lanes"); }), HasSubstr("NAME=VALUE"));
 }
 
 TEST(Tuning, EveryArchitectureHasDefaultsThatTheKnobsCanSpell) {
   for (const auto* architecture : {"sm_90", "sm_75", "sm_120", ""}) {
     const Tuning defaults = default_tuning(card_named("any", architecture));
-    EXPECT_EQ(defaults.wide_lanes > 0, std::string{architecture} == "sm_90");
+    EXPECT_EQ(defaults.wide > 0, std::string{architecture} == "sm_90");
     for (const auto& knob : tuning_knobs()) {
       EXPECT_EQ(std::ranges::count(knob.choices, defaults.*knob.value), 1) << knob.name;
     }
@@ -92,9 +93,11 @@ class TuningSearch : public testing::Test {
                                   return speed_of(tuning);
                                 },
                             .now = [&] { return Time{} + elapsed; }};
-    return search_tuning(bench, {}, budget, [&](const Trial& trial) { trials.push_back(trial); });
+    return search_tuning(bench, starts, budget,
+                         [&](const Trial& trial) { trials.push_back(trial); });
   }
 
+  std::vector<Tuning> starts{Tuning{}};
   Duration elapsed{};
   std::vector<Trial> trials;
 };
@@ -108,7 +111,18 @@ TEST_F(TuningSearch, ClimbsToTheFastestTuningThatGivesTheKnownAnswer) {
   EXPECT_EQ(best.graphs_per_second, 5);
   EXPECT_GT(std::ranges::count(trials, "no proof", &Trial::failure), 0);
   // Lanes change nothing in so little memory, so they cost no trial.
-  EXPECT_TRUE(std::ranges::all_of(trials, [](const Trial& any) { return any.tuning.lanes == 1; }));
+  EXPECT_TRUE(std::ranges::all_of(trials, [](const Trial& any) { return any.tuning.lanes == 0; }));
+}
+
+TEST_F(TuningSearch, SetsOutFromTheBestStartThatWorksWhateverItsBudget) {
+  const auto speed_of = [](const Tuning& tuning) {
+    if (tuning.packet == 4) throw Error{Fault::self_test, "no proof"};
+    return 64.0 / tuning.packet;
+  };
+  starts = {{.packet = 4}, {.packet = 8}, {.packet = 16}};
+  EXPECT_EQ(search(0s, speed_of).tuning.packet, 8);
+  starts.resize(1);
+  EXPECT_THAT(error_of([&] { return search(1h, speed_of); }), HasSubstr("no proof"));
 }
 
 TEST_F(TuningSearch, KeepsToItsBudgetAndDistrustsASingleGoodRun) {

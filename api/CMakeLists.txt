@@ -1,0 +1,5 @@
+file(GLOB dashboard CONFIGURE_DEPENDS dashboard/*)
+corella_library(api
+  SOURCES history.cpp metrics.cpp service.cpp site.cpp status_json.cpp
+  USES corella::master)
+corella_embed(api embedded_dashboard.inc ${dashboard})

@@ -1,0 +1,32 @@
+#include "api/service.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "support/log.hpp"
+
+namespace corella::api {
+
+Service::Service(const Address& address)
+    : server_{loop_, address,
+              [this](std::string_view path) { return site_.get(path, Clock::now()); }} {
+  site_.update({}, Clock::now());
+  thread_ = std::jthread{[this](const std::stop_token& stop) {
+    // On Linux this is the thread's priority alone: a flood of requests yields to the mining.
+    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), getpriority(PRIO_PROCESS, 0) + 10);
+    const std::stop_callback on_stop{stop, [this] { loop_.stop(); }};
+    while (!stop.stop_requested()) {
+      try {
+        loop_.run();
+      } catch (const std::exception& error) {
+        log::warning("The API failed to answer a request: {}", error.what());
+      }
+    }
+  }};
+}
+
+void Service::publish(MiningStatus status) {
+  loop_.post([this, status = std::move(status)] { site_.update(status, Clock::now()); });
+}
+
+}  // namespace corella::api

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <thread>
+
+#include "api/site.hpp"
+
+namespace corella::api {
+
+// Serves the site on a thread of its own, so that no client can delay a job or a share.
+class Service {
+ public:
+  // Throws Error if the address cannot be had.
+  explicit Service(const Address& address);
+
+  // From any thread.
+  void publish(MiningStatus status);
+
+ private:
+  EventLoop loop_;
+  Site site_;
+  HttpServer server_;
+  std::jthread thread_;
+};
+
+}  // namespace corella::api

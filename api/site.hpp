@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/history.hpp"
+#include "comms/http_server.hpp"
+
+namespace corella::api {
+
+// The routes. Pages are made when the status changes, so a request costs only a copy.
+class Site {
+ public:
+  static constexpr Duration kShelfLife = std::chrono::seconds{10};
+
+  void update(const MiningStatus& status, Time now);
+  [[nodiscard]] HttpResponse get(std::string_view path, Time now) const;
+
+ private:
+  History history_;
+  Time updated_;
+  std::vector<std::string> problems_;
+  std::string status_;
+  std::string metrics_;
+  std::string history_json_ = history_.json();
+};
+
+}  // namespace corella::api

@@ -1,0 +1,78 @@
+#include "api/status_json.hpp"
+
+#include "api/json.hpp"
+
+namespace corella::api {
+namespace {
+
+constexpr int kApiVersion = 1;
+
+Json unless_empty(const std::string& text) { return text.empty() ? Json(nullptr) : Json(text); }
+
+Json to_json(const std::optional<Estimate>& range) {
+  if (!range) return nullptr;
+  return {{"estimate", range->estimate}, {"low", range->low}, {"high", range->high}};
+}
+
+Json with_yield(Json object, const Yield& yield) {
+  Json shares{{"solutions", yield.ledger.solutions()}, {"pending", yield.ledger.pending()}};
+  for (const Outcome outcome : kOutcomes) {
+    shares[std::string{name_of(outcome)}] = yield.ledger.count(outcome);
+  }
+  object["mean_graphs_per_second"] = yield.mean_graphs_per_second;
+  object["credited_graphs_per_second"] = to_json(yield.credited_graphs_per_second);
+  object["fidelity"] = to_json(yield.fidelity);
+  object["shares"] = shares;
+  return object;
+}
+
+Json to_json(const WorkerStatus& worker) {
+  return with_yield({{"device", worker.device},
+                     {"name", worker.name},
+                     {"gpu", or_null(worker.gpu)},
+                     {"pci_address", unless_empty(worker.pci_address)},
+                     {"plan", worker.plan},
+                     {"state", worker.state},
+                     {"process", worker.process},
+                     {"graphs", worker.graphs},
+                     {"abandoned_graphs", worker.abandoned_graphs},
+                     {"dropped_edges", worker.dropped_edges},
+                     {"switch_milliseconds", worker.switch_milliseconds},
+                     {"restarts", worker.restarts},
+                     {"last_error", worker.last_error},
+                     {"drought", worker.drought},
+                     {"celsius", or_null(worker.sensors.celsius)},
+                     {"fan_percent", or_null(worker.sensors.fan_percent)},
+                     {"watts", or_null(worker.sensors.watts)},
+                     {"joules_per_graph", or_null(worker.joules_per_graph())},
+                     {"graphs_per_second", worker.graphs_per_second}},
+                    worker.yield);
+}
+
+}  // namespace
+
+std::string status_json(const MiningStatus& status, std::string_view event) {
+  Json all = with_yield({{"event", event},
+                         {"api_version", kApiVersion},
+                         {"version", CORELLA_VERSION},
+                         {"seconds", status.seconds},
+                         {"edge_bits", status.edge_bits},
+                         {"pool", unless_empty(status.pool)},
+                         {"last_pool_error", status.last_pool_error},
+                         {"height", status.height},
+                         {"share_difficulty", status.share_difficulty},
+                         {"problems", status.problems()},
+                         {"blocks", status.blocks},
+                         {"watts", or_null(status.watts())},
+                         {"graphs_per_second", status.graphs_per_second()}},
+                        status.yield);
+  all["workers"] = Json::array();
+  for (const auto& worker : status.workers) all["workers"].push_back(to_json(worker));
+  return dump(all);
+}
+
+std::string health_json(const std::vector<std::string>& problems) {
+  return dump({{"healthy", problems.empty()}, {"problems", problems}});
+}
+
+}  // namespace corella::api

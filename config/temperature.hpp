@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+namespace corella {
+
+// In degrees Celsius. A card pauses at `stop` or above, and resumes at `start` or below.
+struct TemperatureLimits {
+  unsigned stop = 0;
+  unsigned start = 0;
+
+  // Without a reading nothing changes: a hot card must be seen to cool.
+  [[nodiscard]] bool too_hot(bool was_too_hot, std::optional<double> celsius) const {
+    if (!celsius) return was_too_hot;
+    return was_too_hot ? *celsius > start : *celsius >= stop;
+  }
+};
+
+// From --tstop and --tstart, where 0 means not given. Throws a usage Error.
+[[nodiscard]] std::optional<TemperatureLimits> temperature_limits(unsigned stop, unsigned start);
+
+}  // namespace corella

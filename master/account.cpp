@@ -1,0 +1,32 @@
+#include "master/account.hpp"
+
+namespace corella {
+
+void Account::settle(Outcome outcome, std::uint64_t share_difficulty) {
+  ledger_.settle(outcome);
+  if (outcome != Outcome::accepted) return;
+  const auto difficulty = static_cast<double>(share_difficulty);
+  difficulties_ += difficulty;
+  squared_difficulties_ += difficulty * difficulty;
+}
+
+Yield Account::yield_of(const Effort& effort) const {
+  Yield yield{ledger_};
+  if (effort.seconds <= 0) return yield;
+  yield.mean_graphs_per_second = static_cast<double>(effort.graphs) / effort.seconds;
+  if (effort.graphs > 0) {
+    yield.fidelity = fidelity_of(ledger_.solutions() - ledger_.count(Outcome::invalid),
+                                 effort.graphs, effort.proof_size);
+  }
+  if (effort.share_difficulty > 0) {
+    // A share of difficulty d takes d × proof size graphs on average. Shares of mixed difficulties
+    // are as uncertain as fewer ones of this typical difficulty.
+    const double typical = difficulties_ > 0 ? squared_difficulties_ / difficulties_
+                                             : static_cast<double>(effort.share_difficulty);
+    yield.credited_graphs_per_second =
+        poisson_estimate(difficulties_ / typical, typical * effort.proof_size / effort.seconds);
+  }
+  return yield;
+}
+
+}  // namespace corella

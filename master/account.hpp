@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "master/ledger.hpp"
+#include "pow/fidelity.hpp"
+
+namespace corella {
+
+// What some work has come to.
+struct Yield {
+  Ledger ledger;
+  double mean_graphs_per_second = 0;  // since the start
+  std::optional<Estimate> fidelity;   // once there is a graph
+  // The speed that the accepted shares imply, over the same time. Once there is a job.
+  std::optional<Estimate> credited_graphs_per_second;
+};
+
+struct Effort {
+  std::uint64_t graphs = 0;
+  double seconds = 0;
+  unsigned proof_size = 0;
+  std::uint64_t share_difficulty = 0;  // of the latest job; 0 before the first
+};
+
+// The solutions of one worker, or of all.
+class Account {
+ public:
+  void open() { ledger_.open(); }
+  void settle(Outcome outcome, std::uint64_t share_difficulty);
+
+  [[nodiscard]] Yield yield_of(const Effort& effort) const;
+
+ private:
+  Ledger ledger_;
+  // Over the accepted shares:
+  double difficulties_ = 0;
+  double squared_difficulties_ = 0;
+};
+
+}  // namespace corella

@@ -1,0 +1,41 @@
+#include "master/status.hpp"
+
+#include "support/format.hpp"
+
+namespace corella {
+
+std::optional<double> WorkerStatus::joules_per_graph() const {
+  if (!sensors.watts || state != "mining" || graphs_per_second <= 0) return std::nullopt;
+  return *sensors.watts / graphs_per_second;
+}
+
+double MiningStatus::graphs_per_second() const {
+  double sum = 0;
+  for (const auto& worker : workers) sum += worker.graphs_per_second;
+  return sum;
+}
+
+std::optional<double> MiningStatus::watts() const {
+  std::optional<double> sum;
+  for (const auto& worker : workers) {
+    if (const auto watts = worker.sensors.watts) sum = sum.value_or(0) + *watts;
+  }
+  return sum;
+}
+
+std::vector<std::string> MiningStatus::problems() const {
+  std::vector<std::string> found;
+  if (workers.empty()) found.emplace_back("The devices are being listed.");
+  if (pool.empty()) found.emplace_back("No pool is sending jobs.");
+  for (std::size_t index = 0; index < workers.size(); ++index) {
+    const auto& worker = workers[index];
+    const auto label = formatted("Worker {} ({})", index, worker.device);
+    if (worker.state != "mining" && !(worker.state == "idle" && pool.empty())) {
+      found.push_back(formatted("{} is not mining: {}.", label, worker.state));
+    }
+    if (worker.drought) found.push_back(label + " has gone improbably long without a cycle.");
+  }
+  return found;
+}
+
+}  // namespace corella

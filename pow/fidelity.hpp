@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+// What chance provides: a graph has 1 / proof size cycles on average.
+namespace corella {
+
+struct Estimate {
+  double estimate = 0;
+  double low = 0;  // of the 95% interval
+  double high = 0;
+};
+
+// A Poisson count, times `unit`. The interval is exact.
+[[nodiscard]] Estimate poisson_estimate(double count, double unit);
+
+// Solutions found against those expected: 1 for a lossless solver. `graphs` is not 0.
+[[nodiscard]] Estimate fidelity_of(std::uint64_t solutions, std::uint64_t graphs,
+                                   unsigned proof_size);
+
+// So many graphs in a row have no cycle less than once in a million times: exp(-14).
+[[nodiscard]] constexpr std::uint64_t improbable_drought(unsigned proof_size) {
+  return std::uint64_t{14} * proof_size;
+}
+
+}  // namespace corella

@@ -1,0 +1,128 @@
+"""Each package, unpacked far from the checkout."""
+
+import json
+import os
+import re
+import subprocess
+import tarfile
+from pathlib import Path
+
+from harness import CORELLA, PATIENCE, Process, SystemTest, free_port, run, status_when
+from scripted_pool import GrinNode
+
+
+def output_of(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, timeout=5 * PATIENCE,
+                            **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+def package(test, pattern, *options):
+    folder = test.folder()
+    config = Path(CORELLA).with_name("CPackConfig.cmake")
+    if not config.exists() or 'MISSING_LICENSES ""' not in config.read_text():
+        test.skipTest("packages are made from a build on Debian or Ubuntu")
+    output_of(test.program("cpack"), "--config", config, "-B", folder, *options)
+    [path] = folder.glob(pattern)
+    return path
+
+
+def unpacked(test, archive):
+    folder = test.folder()
+    with tarfile.open(archive) as contents:
+        [top] = {name.split("/")[0] for name in contents.getnames()}
+    output_of("tar", "-xf", archive, "-C", folder)
+    return folder / top
+
+
+def expect_mining(test, prefix):
+    miner = test.mine("--demo", program=[prefix / "bin/corella"])
+    miner.earns()
+    test.summary_of(miner)
+
+
+class Tarball(SystemTest):
+    def test_needs_only_glibc_and_carries_its_manual_and_licences(self):
+        prefix = unpacked(self, package(self, "corella-*-linux-x86_64.tar.gz", "-G", "TGZ"))
+        expect_mining(self, prefix)
+        needed = re.findall(r"NEEDED +(\S+)", output_of("objdump", "-p", prefix / "bin/corella"))
+        self.assertLessEqual(set(needed), {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"})
+        licences = " ".join(os.listdir(prefix / "share/doc/corella/licenses"))
+        for library in ("boost", "cli11", "fmt", "sodium", "spdlog", "ssl", "stdc++", "json"):
+            self.assertIn(library, licences)
+        self.assertEqual(run("mine", "--config", prefix / "share/doc/corella/config.json", "--demo",
+                             "--dry-run").returncode, 0)
+
+        manual = output_of(self.program("groff"), "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n",
+                           prefix / "share/man/man1/corella.1")
+        self.assertNotIn("troff:", manual)
+        for flag in set(re.findall(r"--[a-z-]+", run("mine", "--help").stdout)):
+            self.assertIn(flag, manual)
+
+
+class Debian(SystemTest):
+    def test_mines_and_has_a_sound_unit_and_a_private_config_file(self):
+        analyze = self.program("systemd-analyze")
+        deb, root = package(self, "corella_*.deb", "-G", "DEB"), self.folder() / "root"
+        output_of("dpkg-deb", "--raw-extract", deb, root)
+        expect_mining(self, root / "usr")
+        self.assertIn("libc6", output_of("dpkg-deb", "--field", deb, "Depends"))
+        self.assertEqual((root / "DEBIAN/conffiles").read_text(), "/etc/corella/config.json\n")
+        self.assertEqual((root / "etc/corella/config.json").stat().st_mode & 0o777, 0o600)
+
+        unit = root / "usr/lib/systemd/system/corella.service"
+        unit.write_text(unit.read_text().replace("=/usr/bin/", f"={root}/usr/bin/"))
+        self.assertEqual(output_of(analyze, "verify", "--man=no", unit), "")
+        output_of(analyze, "security", "--offline=yes", "--threshold=25", unit)
+
+
+class HiveOs(SystemTest):
+    def setUp(self):
+        self.program("jq")
+        self.program("curl")
+        self.home = unpacked(self, package(self, "corella-*.tar.gz", "-G", "TGZ", "-D", "HIVEOS=1"))
+        self.assertEqual(self.home.name, "corella")
+        self.port = free_port()
+        manifest = self.home / "h-manifest.conf"
+        text = manifest.read_text().replace("/hive/miners/custom/corella", str(self.home))
+        manifest.write_text(text.replace("/var/log", f"{self.home}/log")
+                            + f"CUSTOM_API_PORT={self.port}\n")
+
+    def launch(self, **flight_sheet):
+        output_of("bash", "-c", 'source "$0"', self.home / "h-config.sh",
+                  env={**os.environ, **flight_sheet})
+        miner = Process(program=[self.home / "h-run.sh"])
+        self.addCleanup(miner.finish)
+        self.addCleanup(miner.popen.kill)
+        return miner
+
+    def stats(self):
+        khs, stats = output_of("bash", "-c", 'source "$0"; echo "$khs"; echo "$stats"',
+                               self.home / "h-stats.sh").splitlines()
+        return khs, json.loads(stats)
+
+    def test_a_flight_sheet_mines_and_reports(self):
+        self.assertEqual(self.stats(), ("0", None))
+        dead, pool = f"127.0.0.1:{free_port()}", GrinNode()
+        self.addCleanup(pool.close)
+        login = 'me@x.org/"rig" $(touch pwned)'
+        self.launch(CUSTOM_URL=f"{dead}\r\n stratum+tcp://{pool.address}", CUSTOM_TEMPLATE=login,
+                    CUSTOM_PASS="", CUSTOM_ALGO="cuckatoo32",
+                    CUSTOM_USER_CONFIG="--devices 'cpu, cpu'\r\n--edge-bits 15")
+        status_when(self.port, lambda status: status["shares"]["accepted"] > 0
+                    and all(worker["graphs_per_second"] for worker in status["workers"]))
+        khs, stats = self.stats()
+        self.assertAlmostEqual(float(khs), sum(stats["hs"]) / 1000, places=8)
+        self.assertEqual((len(stats["hs"]), stats["hs_units"], stats["temp"]), (2, "hs", [0, 0]))
+        self.assertGreater(stats["ar"][0], 0)
+        self.assertIn(stats["ver"], run("--version").stdout)
+        self.assertIn(json.dumps(login), json.dumps(pool.requests))
+        self.assertIn("accepted", (self.home / "log/miner/custom/corella/corella.log").read_text())
+
+    def test_stats_give_sensors_and_the_bus_in_decimal(self):
+        _, flags = self.scripted_card(celsius=61.4, fan_percent=40)
+        self.launch(CUSTOM_USER_CONFIG=f"--demo {flags[0]} {flags[1]}")
+        status_when(self.port, lambda status: status["workers"][0]["celsius"])
+        stats = self.stats()[1]
+        self.assertEqual([stats[key] for key in ("temp", "fan", "bus_numbers")], [[61], [40], [26]])
