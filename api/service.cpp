@@ -7,10 +7,10 @@
 
 namespace corella::api {
 
-Service::Service(const Address& address)
+Service::Service(const Address& address, const MiningStatus& first)
     : server_{loop_, address,
               [this](std::string_view path) { return site_.get(path, Clock::now()); }} {
-  site_.update({}, Clock::now());
+  site_.update(first, Clock::now());
   thread_ = std::jthread{[this](const std::stop_token& stop) {
     // On Linux this is the thread's priority alone: a flood of requests yields to the mining.
     setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), getpriority(PRIO_PROCESS, 0) + 10);

@@ -10,7 +10,7 @@ namespace corella::api {
 class Service {
  public:
   // Throws Error if the address cannot be had.
-  explicit Service(const Address& address);
+  Service(const Address& address, const MiningStatus& first);
 
   // From any thread.
   void publish(MiningStatus status);

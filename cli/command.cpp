@@ -22,6 +22,10 @@ void apply(const Setting& setting, CLI::Option& option) {
     throw Error{Fault::usage, "{} takes one value, not a list.", flag};
   }
   const bool is_toggle = option.get_expected_max() == 0;
+  if (setting.has_boolean && !is_toggle && option.get_type_name() != "on|off") {
+    throw Error{Fault::usage, "{} takes a value, not true or false. Write null to leave it out.",
+                flag};
+  }
   for (const auto& value : setting.values) {
     option.add_result(is_toggle ? formatted("{}", parse_switch(flag, value)) : value);
   }
@@ -39,13 +43,25 @@ void declare_logging(Flags& flags, bool& verbose) {
 }
 
 // As CLI11 takes them: last first. Flags without a command are for `mine`, as in other miners.
-std::vector<std::string> words_of(const CLI::App& app, int argc, const char* const* argv) {
-  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
-  std::ranges::reverse(words);
-  if (!words.empty() && words.back().starts_with('-') &&
-      app.get_option_no_throw(words.back()) == nullptr) {
+std::vector<std::string> words_of(const CLI::App& app, std::span<const char* const> arguments) {
+  std::vector<std::string> words;
+  if (!arguments.empty() && *arguments[0] == '-' &&
+      app.get_option_no_throw(lower_case(arguments[0])) == nullptr) {
     words.emplace_back("mine");
   }
+  for (const std::string word : arguments) {
+    const auto name = word.substr(0, word.find('='));
+    const bool is_password = !words.empty() && lower_case(words.back()) == "--pass";
+    if (!is_password && word.starts_with("--") && word == name + "=") {
+      words.insert(words.end(), {name, ""});  // or CLI11 would take the next flag for its value
+    } else if (!is_password && word.starts_with('-') && name.size() > 2 &&
+               app.get_subcommand("mine")->get_option_no_throw("-" + name) != nullptr) {
+      throw Error{Fault::usage, "{0} needs two dashes. Write -{0}.", name};  // -user is not -u ser
+    } else {
+      words.push_back(word);
+    }
+  }
+  std::ranges::reverse(words);
   return words;
 }
 
@@ -54,8 +70,8 @@ Error unexpected(const std::string& word, const Command* command, const Flags* f
   if (command == nullptr) {
     return {Fault::usage, "{} is not expected here. See `corella --help`.", word};
   }
-  const auto name =
-      word.starts_with('-') ? word.substr(0, word.find('=')) : "a word without a flag";
+  const auto length = word.starts_with("--") ? word.find_first_of("= \t") : 2;
+  const auto name = word.starts_with('-') ? word.substr(0, length) : "a word without a flag";
   const auto hint =
       name.starts_with("--") ? formatted(" The nearest is {}.", flags->nearest_to(name)) : "";
   return {Fault::usage, "{} is not expected here.{} See `corella {} --help`.", name, hint,
@@ -110,9 +126,9 @@ void Flags::refuse(const std::string& names, const std::string& hint) {
   app_->add_option(names, complain)->expected(0, 1)->take_all()->group("");
 }
 
-void Flags::config_file() {
+void Flags::config_file(std::string& path) {
   value("--config", "FILE", "Take the flags that are not given here from this JSON file",
-        [this](const auto& path) { config_path_ = path; });
+        [this, &path](const auto& text) { config_path_ = path = text; });
 }
 
 void Flags::overrides(const std::string& flag, const std::vector<std::string>& others) {
@@ -190,7 +206,7 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
   }
 
   try {
-    app.parse(words_of(app, argc, argv));
+    app.parse(words_of(app, std::span{argv, argv + argc}.subspan(argc > 0 ? 1 : 0)));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;

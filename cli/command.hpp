@@ -42,7 +42,7 @@ class Flags {
   void section(std::string title) { section_ = std::move(title); }
 
   // Declares --config, whose file supplies the flags that the command line leaves out.
-  void config_file();
+  void config_file(std::string& path);
   // `flag` on the command line also takes the place of `others` in that file.
   void overrides(const std::string& flag, const std::vector<std::string>& others);
   // Once the command line has been parsed. Throws a usage Error.

@@ -47,7 +47,9 @@ class Mine final : public Command {
  private:
   [[noreturn]] void mine(MiningSettings settings) const {
     std::optional<api::Service> api;
-    if (const auto address = options_.api_address()) api.emplace(*address);
+    if (const auto address = options_.api_address()) {
+      api.emplace(*address, MiningStatus{.edge_bits = settings.edge_bits});
+    }
     EventLoop loop;
     std::optional<testpool::Server> demo_pool;
     if (options_.demo) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "config/values.hpp"
 #include "support/error.hpp"
@@ -19,11 +20,20 @@ void refuse_other_miners_flags(Flags& flags) {
   flags.refuse(
       "-c",
       "-c means different things in different miners. Write the long flag, such as --config.");
+  flags.refuse("--templimit",
+               "--templimit is called --tstop here, and has one value for all cards.");
+  flags.refuse("--coin", "there is no --coin. Write --algo C32 for Grin, or --algo C31 for MWC.");
+  flags.refuse("--worker",
+               "there is no --worker. Put the rig's name in the login: --user WALLET.RIG.");
+  flags.refuse("--log", "there is no --log. Write --log-file PATH.");
+  flags.refuse("--watchdog", "a failed worker is always restarted. Leave --watchdog out.");
   for (const auto& name :
        split("cclk mclk coff moff pl fan no-oc-reset cclock mclock lock_cclock lock_mclock "
              "lock_voltage cvddc mt p2state tfan tfan_min tfan_max",
              " ")) {
-    flags.refuse("--" + name,
+    // A config file's names have hyphens.
+    const auto hyphenated = join(split(name, "_"), "-");
+    flags.refuse("--" + name + (hyphenated == name ? "" : ",--" + hyphenated),
                  formatted("--{}: Corella never changes a card's clocks, power or fans. Remove the "
                            "flag, and use nvidia-smi or nvidia-settings, or amd-smi for AMD.",
                            name));
@@ -33,7 +43,7 @@ void refuse_other_miners_flags(Flags& flags) {
 }  // namespace
 
 void MineOptions::declare(Flags& flags) {
-  flags.config_file();
+  flags.config_file(config_path_);
   flags.toggle("--dry-run", "Check the settings, print them, and exit", dry_run);
   declare_pools(flags);
   declare_work(flags);
@@ -46,17 +56,28 @@ void MineOptions::declare_pools(Flags& flags) {
   const auto into = [](std::vector<std::string>& values) {
     return [&values](const std::string& text) { values.push_back(text); };
   };
+  // Each value is checked as it comes, so that an error in a config file gets its line.
+  const auto checked_into = [](std::vector<std::string>& values, auto parse) {
+    return [&values, parse](const std::string& text) {
+      std::ignore = parse(text);
+      values.push_back(text);
+    };
+  };
   flags.section("Pools");
   flags.repeated("--pool", "[stratum+ssl://]HOST:PORT", "A pool; repeat it for backups",
-                 into(pools_.pools));
+                 checked_into(pools_.pools, parse_pool_address));
   flags.repeated("--user,-u", "LOGIN", "For all pools, or one for each", into(pools_.users));
   flags.repeated("--pass", "PASSWORD", "Likewise", into(pools_.passwords));
-  flags.repeated("--tls,--ssl", "on|off", "Likewise; the same as stratum+ssl://", into(pools_.tls),
-                 "on");
+  flags.repeated(
+      "--tls,--ssl", "on|off", "Likewise; the same as stratum+ssl://",
+      checked_into(pools_.tls, [](const auto& text) { return parse_switch("--tls", text); }), "on");
   flags.repeated("--tls-fingerprint", "SHA256|none", "Likewise; trust this certificate alone",
-                 into(pools_.fingerprints));
+                 checked_into(pools_.fingerprints, parse_fingerprint));
   flags.repeated("--server,-s", "HOST", "With --port, in place of --pool", into(pools_.servers));
-  flags.repeated("--port,-n", "N", "For all servers, or one for each", into(pools_.ports));
+  flags.repeated("--port,-n", "N", "For all servers, or one for each",
+                 checked_into(pools_.ports, [](const auto& text) {
+                   return parse_integer("--port", text, 1, 65535);
+                 }));
   flags.value("--timeout", "S", "The deadline on each step with a pool or worker (15)",
               [this](const auto& text) {
                 settings_.timeout = from_seconds(parse_seconds("--timeout", text));
@@ -94,6 +115,7 @@ void MineOptions::declare_devices(Flags& flags) {
   flags.toggle("--list-devices,--list_devices", "List the devices, and exit", list_devices);
   temperature("--tstop", "Pause a card that is this hot (never)", stop_celsius_);
   temperature("--tstart", "Resume it once it is this cool (10 below --tstop)", start_celsius_);
+  flags.overrides("--tstop", {"--tstart"});
   flags.value("--worker-program", "PATH", "Run this in place of corella for each worker",
               [this](const auto& text) { worker_program_ = text; });
   plan.declare(flags);
@@ -133,6 +155,16 @@ unsigned MineOptions::edge_bits() const {
 }
 
 MiningSettings MineOptions::settings() const {
+  try {
+    return combined();
+  } catch (const Error& error) {
+    if (config_path_.empty()) throw;
+    throw Error{error.fault(), "{} (That includes the settings in {}.)", error.what(),
+                config_path_};
+  }
+}
+
+MiningSettings MineOptions::combined() const {
   MiningSettings settings = settings_;
   settings.pools = parse_pools(pools_);
   if (demo == !settings.pools.empty()) {
@@ -156,7 +188,7 @@ MiningSettings MineOptions::settings() const {
 
 std::optional<Address> MineOptions::api_address() const {
   if (api_.port == 0) return std::nullopt;
-  if (!api_.host.empty()) return api_;
+  if (api_host_.empty() && !api_.host.empty()) return api_;
   return Address{api_host_.empty() ? "127.0.0.1" : api_host_, api_.port};
 }
 

@@ -34,7 +34,9 @@ class MineOptions {
   void declare_work(Flags& flags);
   void declare_devices(Flags& flags);
   void declare_reports(Flags& flags);
+  [[nodiscard]] MiningSettings combined() const;
 
+  std::string config_path_;
   MiningSettings settings_;
   PoolFlags pools_;
   std::optional<std::uint64_t> start_nonce_;

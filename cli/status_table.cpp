@@ -121,6 +121,10 @@ std::vector<std::string> status_table(const MiningStatus& status, bool colour) {
     lines.push_back(
         paint({formatted("  Worker {}'s last error: {}", index, error), Tone::doubtful}, colour));
   }
+  if (!status.last_pool_error.empty()) {
+    lines.push_back(
+        paint({"  Last pool error: " + status.last_pool_error, Tone::doubtful}, colour));
+  }
   for (const auto& problem : status.problems())
     lines.push_back(paint({"  " + problem, Tone::bad}, colour));
   return lines;

@@ -19,7 +19,8 @@ Address parse_address(std::string_view setting, std::string_view text, std::uint
     return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
            punctuation.find(c) != std::string_view::npos;
   });
-  if (colon == std::string::npos || host.empty() || !well_formed) {
+  const bool has_port = colon != std::string::npos && to_integer(trimmed(lower.substr(colon + 1)));
+  if (!has_port || host.empty() || !well_formed) {
     // The text is not repeated, since it may hold a password.
     throw Error{Fault::usage,
                 "{}: that is not an address. Write HOST:PORT, or [ADDRESS]:PORT for IPv6, with no "

@@ -62,7 +62,12 @@ class Parser {
                   place()};
     }
     if (event == Event::key) settings_.push_back({flag_name_of(value), {}, place()});
+    if (event == Event::value && value.is_null() && depth > 1) {
+      throw Error{Fault::usage, R"({}: a list cannot hold null. Write "" for an empty value.)",
+                  place()};
+    }
     if (event == Event::value && !value.is_null()) {
+      settings_.back().has_boolean |= value.is_boolean();
       settings_.back().values.push_back(value.is_string() ? value.get<std::string>()
                                                           : value.dump());
     }

@@ -12,6 +12,7 @@ struct Setting {
   std::string name;                 // in lower case, with hyphens between its words
   std::vector<std::string> values;  // as they would be typed; none for null
   std::string place;                // "FILE:LINE"
+  bool has_boolean = false;
 };
 
 // In the file's order. These throw a usage Error that gives the place, and never quotes a value.

@@ -20,17 +20,6 @@ std::optional<std::string> value_for(std::size_t pool, const PoolFlags& flags,
   return values[values.size() == 1 ? 0 : pool];
 }
 
-std::optional<Bytes> parse_fingerprint(std::string text) {
-  if (lower_case(trimmed(text)) == "none") return std::nullopt;
-  std::erase(text, ':');
-  auto fingerprint = parse_hex("--tls-fingerprint", text);
-  if (fingerprint.size() != kFingerprintBytes) {
-    throw Error{Fault::usage,
-                "--tls-fingerprint: give the certificate's SHA-256 (64 hex digits), or none."};
-  }
-  return fingerprint;
-}
-
 void turn_servers_into_pools(PoolFlags& flags) {
   if (flags.servers.empty() && flags.ports.empty()) return;
   if (flags.servers.empty() || !flags.pools.empty()) {
@@ -40,6 +29,8 @@ void turn_servers_into_pools(PoolFlags& flags) {
   for (std::size_t index = 0; index < flags.pools.size(); ++index) {
     if (const auto port = value_for(index, flags, "--port", flags.ports)) {
       flags.pools[index] = formatted("{}:{}", trimmed(flags.servers[index]), trimmed(*port));
+    } else if (flags.servers[index].find(':') == std::string::npos) {
+      throw Error{Fault::usage, "--server has no port. Add --port N, or write HOST:PORT."};
     }
   }
 }
@@ -75,6 +66,17 @@ std::vector<PoolSettings> parse_pools(PoolFlags flags) {
                      value("--pass", flags.passwords).value_or("")});
   }
   return pools;
+}
+
+std::optional<Bytes> parse_fingerprint(std::string text) {
+  if (lower_case(trimmed(text)) == "none") return std::nullopt;
+  std::erase(text, ':');
+  auto fingerprint = parse_hex("--tls-fingerprint", text);
+  if (fingerprint.size() != kFingerprintBytes) {
+    throw Error{Fault::usage,
+                "--tls-fingerprint: give the certificate's SHA-256 (64 hex digits), or none."};
+  }
+  return fingerprint;
 }
 
 unsigned parse_algorithm(std::string_view text) {

@@ -36,6 +36,9 @@ struct PoolFlags {
 // In order of preference. Throws a usage Error.
 [[nodiscard]] std::vector<PoolSettings> parse_pools(PoolFlags flags);
 
+// A certificate's SHA-256, or nothing for "none". Throws a usage Error.
+[[nodiscard]] std::optional<Bytes> parse_fingerprint(std::string text);
+
 // C32, cuckatoo31, grin32 and the like, as edge bits. Throws a usage Error.
 [[nodiscard]] unsigned parse_algorithm(std::string_view text);
 

@@ -78,7 +78,7 @@ class Search {
 }  // namespace
 
 CycleSearch find_cycles(std::span<const Edge> edges, unsigned length, const SearchLimits& limits) {
-  thread_local PrunedGraph graph;
+  static thread_local PrunedGraph graph;
   graph.assign(edges);
   return Search{edges, graph, length, limits}.run();
 }

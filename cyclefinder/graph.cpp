@@ -42,7 +42,8 @@ void PrunedGraph::remove(std::uint32_t edge) {
 
 std::size_t PrunedGraph::home_of(std::uint32_t key) const {
   constexpr std::uint32_t kGoldenRatio = 0x9e3779b1;
-  return std::uint64_t{key * kGoldenRatio} * pairs_.size() >> 32;
+  const std::uint32_t fraction = key * kGoldenRatio;
+  return fraction * pairs_.size() >> 32;
 }
 
 std::uint32_t PrunedGraph::number(std::uint32_t node, unsigned side) {
@@ -60,13 +61,14 @@ void PrunedGraph::add(std::uint32_t edge, const Edge& nodes) {
     links_[end] = {node, std::exchange(node_at(node).first, end)};
     ++node_at(node).degree;
   };
-  attach(2 * edge, number(nodes.u, 0));
-  attach((2 * edge) + 1, number(nodes.v, 1));
-  for (End other = links_[2 * edge].next; other != kNone; other = links_[other].next) {
-    if (links_[other + 1].node != links_[(2 * edge) + 1].node) continue;
+  const End u_end = 2 * edge;
+  attach(u_end, number(nodes.u, 0));
+  attach(u_end + 1, number(nodes.v, 1));
+  for (End other = links_[u_end].next; other != kNone; other = links_[other].next) {
+    if (links_[other + 1].node != links_[u_end + 1].node) continue;
     removed_[edge] = 1;
-    detach(2 * edge);
-    detach((2 * edge) + 1);
+    detach(u_end);
+    detach(u_end + 1);
     return;
   }
 }

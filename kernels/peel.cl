@@ -2,7 +2,7 @@
 // paths, of which a round takes one edge off each end; here a thread follows a path inwards.
 //
 // The web lies at its grid's offset in part 0: a hash table of node pairs for each side, then the
-// edges. Each has the grid's capacity, so a table never fills.
+// edges. It holds the grid's capacity of edges, and a table has a quarter more slots than that.
 //
 //   pair   key (0 if free), unused, then for each node:   sum of its edges' numbers << 8 | degree
 //   edge   where its two nodes are, in words; the first is TAKEN once a thread has removed it
@@ -16,11 +16,13 @@ typedef struct {
   GLOBAL u32* pairs;
   GLOBAL u32* edges;
   u32 capacity;
+  u32 slots;
 } Web;
 
 DEVICE Web web_at(GLOBAL u8* part0, const Grid grid) {
   GLOBAL u32* const pairs = (GLOBAL u32*)(part0 + grid.offset);
-  const Web web = {pairs, pairs + 8 * grid.capacity, grid.capacity};
+  const u32 slots = grid.capacity + grid.capacity / 4;
+  const Web web = {pairs, pairs + 8 * slots, grid.capacity, slots};
   return web;
 }
 
@@ -28,13 +30,14 @@ DEVICE u32 global_index() { return group_index() * THREADS + thread_index(); }
 DEVICE u32 token_of(u32 edge) { return edge << 8 | 1; }
 DEVICE u32 degree_of(u32 node_word) { return node_word & 0xff; }
 
-// Finds or makes the node's pair.
+// Finds or makes the node's pair. Nodes are hashed again, since an overflow leaves only the first
+// lines' edges, which would crowd into one end of the table and take minutes to place.
 DEVICE u32 place_of(const Web web, u32 node, u32 side) {
-  for (u32 slot = high_product((node | 1) << (32 - EDGE_BITS), web.capacity);;) {
-    const u32 pair = 4 * (side * web.capacity + slot);
+  for (u32 slot = high_product((node | 1) * 0x9e3779b1, web.slots);;) {
+    const u32 pair = 4 * (side * web.slots + slot);
     const u32 key = global_set_if_zero(web.pairs + pair, node | 1);
     if (key == 0 || key == (node | 1)) return pair + 2 + node % 2;
-    slot = slot + 1 < web.capacity ? slot + 1 : 0;
+    slot = slot + 1 < web.slots ? slot + 1 : 0;
   }
 }
 
@@ -42,19 +45,20 @@ DEVICE u32 node_at(const Web web, u32 place) { return web.pairs[place & ~3u] - 1
 
 // peel_clear: empties the web `out`.
 // Work:  one thread for each edge of its capacity.
-// Costs: 32 B written for each.
+// Costs: 40 B written for each.
 KERNEL void peel_clear(STEP_PARAMETERS) {
   const Web web = web_at(part0, step.out);
   const uint4 zero = {0, 0, 0, 0};
-  if (global_index() >= web.capacity) return;
-  ((GLOBAL uint4*)web.pairs)[global_index()] = zero;
-  ((GLOBAL uint4*)web.pairs)[web.capacity + global_index()] = zero;
+  for (u32 pair = global_index(); pair < 2 * web.slots; pair += group_count() * THREADS) {
+    ((GLOBAL uint4*)web.pairs)[pair] = zero;
+  }
 }
 
 // peel_link: enters the cells `in`, as round `round` would read them, into the web `out`.
 // Work:  one thread for each cell.
 // Costs: 6 B read, 8 B written and two random sectors changed for each edge. Bound by latency.
 KERNEL void peel_link(STEP_PARAMETERS) {
+  if (*abandoned_ticket == ticket) return;  // its cells may still hold all edges of an early round
   const Arena arena = STEP_ARENA;
   const Web web = web_at(part0, step.out);
   const u32 line = global_index() % LINES, cross = global_index() / LINES;

@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration kTick = 20ms;
 constexpr Duration kLongestGoodbye = 1s;
+constexpr Duration kPoolErrorShownFor = 10min;
 // Either gives a share every second or so.
 constexpr unsigned kDemoEdgeBitsOnGpus = 29;
 constexpr unsigned kDemoEdgeBitsOnCpus = 18;
@@ -59,7 +60,7 @@ Master::Master(EventLoop& loop, MiningSettings settings,
              {.job = [this](const auto& job) { take_job(job); },
               .jobs_void = [this] { void_jobs(); },
               .settled = [this](const Finding& finding) { settle(finding); },
-              .failed = [this](const std::string& what) { last_pool_error_ = what; }}} {
+              .failed = [this](const std::string& what) { note_pool_error(what); }}} {
   list_devices();
   loop.every(kTick, [this] { tick(); });
 }
@@ -169,7 +170,7 @@ void Master::settle(const Finding& finding) {
   const Outcome outcome = finding.outcome.value_or(Outcome::unanswered);
   account_.settle(outcome, finding.share_difficulty);
   shift_->accounts[finding.worker].settle(outcome, finding.share_difficulty);
-  if (outcome == Outcome::rejected) last_pool_error_ = "A share was rejected: " + finding.reason;
+  if (outcome == Outcome::rejected) note_pool_error("A share was rejected: " + finding.reason);
   auto level = outcome == Outcome::accepted || outcome == Outcome::stale ? log::Level::info
                                                                          : log::Level::warning;
   if (outcome == Outcome::below_target) level = log::Level::debug;
@@ -183,14 +184,21 @@ void Master::settle(const Finding& finding) {
   settled_(finding);
 }
 
+void Master::note_pool_error(std::string what) {
+  last_pool_error_ = std::move(what);
+  pool_erred_ = Clock::now();
+}
+
 MiningStatus Master::status() const {
-  MiningStatus status{.seconds = in_seconds(Clock::now() - started_),
-                      .edge_bits = settings_.edge_bits,
-                      .pool = pools_.active_name(),
-                      .last_pool_error = last_pool_error_,
-                      .height = height_,
-                      .share_difficulty = share_difficulty_,
-                      .blocks = blocks_};
+  const Time now = Clock::now();
+  MiningStatus status{
+      .seconds = in_seconds(now - started_),
+      .edge_bits = settings_.edge_bits,
+      .pool = pools_.active_name(),
+      .last_pool_error = now - pool_erred_ < kPoolErrorShownFor ? last_pool_error_ : "",
+      .height = height_,
+      .share_difficulty = share_difficulty_,
+      .blocks = blocks_};
   if (!shift_) return status;
   status.workers = shift_->rig.status();
   const auto effort = [&](std::uint64_t graphs) {

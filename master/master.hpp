@@ -38,6 +38,7 @@ class Master {
   void assign(std::size_t worker, bool new_tip);
   void take_solution(std::size_t worker, const protocol::Solution& solution);
   void settle(const Finding& finding);
+  void note_pool_error(std::string what);
 
   EventLoop& loop_;
   MiningSettings settings_;
@@ -49,6 +50,7 @@ class Master {
   std::uint64_t height_ = 0;  // these two of the latest job
   std::uint64_t share_difficulty_ = 0;
   std::string last_pool_error_;
+  Time pool_erred_;
 
   WorkerHost host_;
   WorkerHost::Id lister_ = 0;

@@ -16,6 +16,7 @@ using namespace std::chrono_literals;
 // Spreads the load that starting puts on the power supply, the driver and the compiler.
 constexpr Duration kStagger = 250ms;
 constexpr Duration kSpeedWindow = 60s;
+constexpr unsigned kReportsToAwaitATemperature = 4;
 
 }  // namespace
 
@@ -124,10 +125,10 @@ void Rig::mind_temperature(std::size_t worker) {
   if (!temperature_limits_) return;
   Seat& seat = seats_[worker];
   const auto celsius = seat.status.sensors.celsius;
-  // A new worker's first reading may take a moment.
-  if (!celsius && seat.recent_graphs.size() > 3 &&
-      !std::exchange(seat.told_of_no_thermometer, true)) {
-    log::warning("{}: it reports no temperature, so --tstop cannot protect it.", label_of(worker));
+  if (celsius) seat.reports_without_temperature = 0;
+  if (!celsius && seat.ready && ++seat.reports_without_temperature == kReportsToAwaitATemperature) {
+    log::warning("{}: it reports no temperature, so {}.", label_of(worker),
+                 seat.too_hot ? "it stays paused until it does" : "--tstop cannot protect it");
   }
   if (temperature_limits_->too_hot(seat.too_hot, celsius) == seat.too_hot) return;
   seat.too_hot = !seat.too_hot;

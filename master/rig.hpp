@@ -47,10 +47,10 @@ class Rig {
     WorkerHost::Id process = 0;
     bool ready = false;
     bool too_hot = false;
-    bool told_of_no_thermometer = false;
-    bool found_a_cycle = false;       // since its last report
-    std::uint64_t barren_graphs = 0;  // in the reports since one did
-    protocol::Progress reported;      // by this process
+    unsigned reports_without_temperature = 0;  // in a row
+    bool found_a_cycle = false;                // since its last report
+    std::uint64_t barren_graphs = 0;           // in the reports since one did
+    protocol::Progress reported;               // by this process
     std::deque<std::pair<Time, std::uint64_t>> recent_graphs;
   };
 

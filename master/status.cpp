@@ -27,6 +27,11 @@ std::vector<std::string> MiningStatus::problems() const {
   std::vector<std::string> found;
   if (workers.empty()) found.emplace_back("The devices are being listed.");
   if (pool.empty()) found.emplace_back("No pool is sending jobs.");
+  // Half, so that bad luck alone hardly ever says this.
+  if (const auto& credited = yield.credited_graphs_per_second;
+      credited && credited->high < yield.mean_graphs_per_second / 2) {
+    found.emplace_back("The accepted shares account for less than half of the work done.");
+  }
   for (std::size_t index = 0; index < workers.size(); ++index) {
     const auto& worker = workers[index];
     const auto label = formatted("Worker {} ({})", index, worker.device);

@@ -11,13 +11,10 @@ Health::Health(unsigned proof_size, Duration self_test_took, Time now)
       patience_{std::max<Duration>(std::chrono::seconds{30}, 20 * self_test_took)},
       next_check_{now + kCheckEvery} {}
 
-void Health::graph_started(Time now) {
-  if (in_flight_++ == 0) last_movement_ = now;
-}
+void Health::graph_started(Time now) { starts_.insert(now); }
 
-bool Health::graph_ended(bool searched, bool has_cycle, Time now) {
-  --in_flight_;
-  last_movement_ = now;
+bool Health::graph_ended(Time started, bool searched, bool has_cycle, Time now) {
+  starts_.extract(started);
   if (!searched) return false;
   drought_ = has_cycle ? 0 : drought_ + 1;
   if (drought_ < longest_drought_) return false;
@@ -26,7 +23,7 @@ bool Health::graph_ended(bool searched, bool has_cycle, Time now) {
   return true;
 }
 
-bool Health::hung(Time now) const { return in_flight_ > 0 && now - last_movement_ > patience_; }
+bool Health::hung(Time now) const { return !starts_.empty() && now - *starts_.begin() > patience_; }
 
 bool Health::take_check(Time now) {
   if (now < next_check_) return false;

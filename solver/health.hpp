@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 
 #include "support/clock.hpp"
 
@@ -16,19 +17,19 @@ class Health {
 
   void graph_started(Time now);
   // Returns whether the run of graphs without a cycle has just become improbable (1 in a million).
-  bool graph_ended(bool searched, bool has_cycle, Time now);
+  bool graph_ended(Time started, bool searched, bool has_cycle, Time now);
 
+  // By the oldest graph: one lane can hang while another goes on.
   [[nodiscard]] bool hung(Time now) const;
   // Whether the next graph should be the self-test's. Asking resets the answer.
   [[nodiscard]] bool take_check(Time now);
-  [[nodiscard]] unsigned in_flight() const { return in_flight_; }
+  [[nodiscard]] unsigned in_flight() const { return static_cast<unsigned>(starts_.size()); }
 
  private:
   std::uint64_t longest_drought_;
   Duration patience_;
   Time next_check_;
-  Time last_movement_;
-  unsigned in_flight_ = 0;
+  std::multiset<Time> starts_;  // of the graphs in flight
   std::uint64_t drought_ = 0;
 };
 

@@ -53,15 +53,18 @@ std::optional<GraphTask> Miner::next_task(const std::stop_token& failed,
   const bool woken = changed_.wait(
       lock, failed, [&] { return stop.stop_requested() || work_.has_work(Clock::now()); });
   if (!woken || stop.stop_requested() || !health_) return std::nullopt;
-  health_->graph_started(Clock::now());
-  return health_->take_check(Clock::now()) ? self_test_graph(puzzle_.edge_bits) : work_.take();
+  const Time now = Clock::now();
+  health_->graph_started(now);
+  GraphTask task = health_->take_check(now) ? self_test_graph(puzzle_.edge_bits) : work_.take();
+  task.started = now;
+  return task;
 }
 
 void Miner::finish(const GraphResult& result) {
   const std::scoped_lock lock{mutex_};
   const Time now = Clock::now();
   const bool mined = !result.abandoned && !result.task.known_answer;
-  if (health_ && health_->graph_ended(mined, !result.proofs.empty(), now)) {
+  if (health_ && health_->graph_ended(result.task.started, mined, !result.proofs.empty(), now)) {
     log::warning("Repeating the self-test, after so long without a cycle.");
   }
   progress_.graphs += mined ? 1 : 0;

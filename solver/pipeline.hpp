@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "support/clock.hpp"
 #include "trimmer/trimmer.hpp"
 
 namespace corella {
@@ -16,6 +17,7 @@ struct GraphTask {
   std::uint64_t job = 0;  // the caller's to interpret
   std::stop_token abandon;
   bool known_answer = false;  // holds a 42-cycle: the pipeline fails unless it finds one
+  Time started;               // the caller's to interpret
 };
 
 struct GraphResult {

@@ -55,7 +55,7 @@ struct PeelPlan {
   std::uint32_t edges = 0;   // that the web has room for
   std::uint64_t offset = 0;  // in part 0, behind the last cells
 
-  [[nodiscard]] std::uint64_t bytes() const { return std::uint64_t{40} * edges; }
+  [[nodiscard]] std::uint64_t bytes() const { return std::uint64_t{48} * edges; }
   bool operator==(const PeelPlan&) const = default;
 };
 

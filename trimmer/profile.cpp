@@ -22,7 +22,7 @@ std::string name_of(const Step& step, std::span<const Step> steps, const Plan& p
   };
   if (!alike(step)) return formatted("{} {}", kernel, step.arguments.round);
   return formatted("{} {}-{}", kernel, std::ranges::find_if(steps, alike)->arguments.round,
-                   std::find_if(steps.rbegin(), steps.rend(), alike)->arguments.round);
+                   std::ranges::find_if(steps.rbegin(), steps.rend(), alike)->arguments.round);
 }
 
 struct Work {
@@ -83,7 +83,7 @@ Work work_of(const Step& step, const Counts& counts) {
       return {linked, (14 + (8 * 32)) * linked, 0};
     }
     case Stage::peel_clear:
-      return {0, std::uint64_t{32} * step.arguments.out.capacity, 0};
+      return {0, std::uint64_t{40} * step.arguments.out.capacity, 0};
     case Stage::peel:
     case Stage::peel_gather:
       return {0, std::uint64_t{8} * counts.words[kernels::kTallyLinked], 0};

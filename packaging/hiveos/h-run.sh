@@ -5,13 +5,17 @@ cd "$(dirname "$0")"
 # shellcheck source=/dev/null
 source ./h-manifest.conf
 
+if ! problem=$(bin/corella --version 2>&1); then
+  echo "Corella cannot start on this image: $problem. Update HiveOS to one built on Ubuntu 22.04." >&2
+  exit 1
+fi
+
 # xargs understands quotes as a shell does, and runs none of the text.
-if ! words=$(tr -d '\r' <"$CUSTOM_CONFIG_FILENAME.flags" | xargs -r printf '%s\n'); then
+extra_words() { tr -d '\r' <"$CUSTOM_CONFIG_FILENAME.flags" | xargs -r printf '%s\0'; }
+if ! extra_words >/dev/null; then
   echo "The flight sheet's extra config arguments have an unmatched quote. Mend it." >&2
   exit 2
 fi
-flags=()
-[[ -z $words ]] || mapfile -t flags <<<"$words"
+mapfile -d '' -t flags < <(extra_words)
 
-exec bin/corella mine --config "$CUSTOM_CONFIG_FILENAME" --api-port "$CUSTOM_API_PORT" \
-  --log-file "$CUSTOM_LOG_BASENAME.log" "${flags[@]}" "$@"
+exec bin/corella mine --config "$CUSTOM_CONFIG_FILENAME" "${flags[@]}" "$@"

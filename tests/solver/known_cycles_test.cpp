@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <thread>
 
 #include "pow/keys.hpp"
 #include "solver/self_test.hpp"
@@ -63,6 +64,22 @@ TEST_P(WholeDevice, FindsEveryKnownLargeCycle) {
     options.shared_memory_cap = kUncapped;
     if (set.puzzle.edge_bits >= 29) expect_found(set, options);
   }
+}
+
+// Wherever a graph is given up, the kernels behind it must cope with what it leaves.
+TEST_P(WholeDevice, SurvivesAGraphAbandonedAtAnyMoment) {
+  auto options = options_for(32);
+  options.shared_memory_cap = kUncapped;
+  const auto trimmer = open_trimmer(device(), options);
+  for (auto delay = 0ms; delay < 260ms; delay += 4ms) {
+    const std::stop_source abandon;
+    const std::jthread new_tip{[&] {
+      std::this_thread::sleep_for(delay);
+      abandon.request_stop();
+    }};
+    std::ignore = trimmer->trim(test_keys({}, 1), trimmer->rounds().usual, abandon.get_token());
+  }
+  EXPECT_EQ(error_of([&] { self_test(*trimmer, 32); }), "no error");
 }
 
 class SmallMemory : public KnownCycles {};

@@ -117,6 +117,19 @@ TEST(Health, SuspectsAHangOnlyWhileAGraphIsInFlight) {
   EXPECT_TRUE(health.hung(start + 1h + 31s));
 }
 
+TEST(Health, NoticesOneLaneHangingWhileTheOtherGoesOn) {
+  const Time start{};
+  Health health{42, 200ms, start};
+  health.graph_started(start);
+  for (auto now = start; now < start + 40s; now += 1s) {
+    health.graph_started(now);
+    health.graph_ended(now, true, true, now + 1s);
+    EXPECT_EQ(health.hung(now + 1s), now >= start + 30s);
+  }
+  health.graph_ended(start, true, true, start + 41s);
+  EXPECT_FALSE(health.hung(start + 1h));
+}
+
 TEST(Health, RepeatsTheSelfTestNowAndThenAndAfterAnImprobableDrought) {
   const Time start{};
   Health health{42, 200ms, start};
@@ -125,7 +138,7 @@ TEST(Health, RepeatsTheSelfTestNowAndThenAndAfterAnImprobableDrought) {
   for (int graph = 1; graph <= 14 * 42; ++graph) {
     EXPECT_FALSE(health.take_check(start + 11min));
     health.graph_started(start + 11min);
-    EXPECT_EQ(health.graph_ended(true, false, start + 11min), graph == 14 * 42);
+    EXPECT_EQ(health.graph_ended(start + 11min, true, false, start + 11min), graph == 14 * 42);
   }
   EXPECT_TRUE(health.take_check(start + 11min));
 }

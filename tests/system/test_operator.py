@@ -59,6 +59,16 @@ class Settings(SystemTest):
                          [20, "cpu", None])
         self.assertEqual(self.settings("mine", "--config", config, "--demo")["pools"], [])
 
+    def test_the_command_line_can_narrow_what_the_file_opens(self):
+        config = self.config('{"demo": true, "api": "0.0.0.0:9", "tstop": 85, "tstart": 70}')
+        settings = self.settings("--config", config, "--api-host", "127.0.0.1", "--tstop", 65)
+        self.assertEqual((settings["api"], settings["tstart"]), ("127.0.0.1:9", 55))
+
+    def test_an_empty_value_does_not_swallow_the_next_flag(self):
+        [pool] = self.settings("--pool", "a:1", "--user=", "--pass=", "--tls")["pools"]
+        self.assertEqual((pool["pool"], pool["user"], pool["has_pass"]),
+                         ("stratum+ssl://a:1", "", False))
+
     def test_a_mistake_in_the_file_is_refused_with_its_place(self):
         for text, complaint in (
                 ('{"user": "w",\n"pol": "a:1"}', 'rig.json:2: there is no setting "pol". '
@@ -70,7 +80,10 @@ class Settings(SystemTest):
                 ('{"algo": ["C31", "C32"]}', "takes one value"),
                 ('{"pool": "a:1",\n"pool": "b:2"}', "set twice"),
                 ('{\n"pool": ["a:1", "b"], "tstop": 1e999}', "rig.json:2: this is not JSON"),
-                ('{"cclk": 1200}', "nvidia-smi"), ('{"config": "x"}', "no setting"),
+                ('{"pool": ["a:1",\n"b"]}', "rig.json:1: --pool"), ('{"tls": "maybe"}', "json:1"),
+                ('{"pass": ["x", null]}', "cannot hold null"), ('{"log-file": false}', "null"),
+                ('{"demo": true, "tstart": 70}', "includes the settings in"),
+                ('{"lock_cclock": 1200}', "nvidia-smi"), ('{"config": "x"}', "no setting"),
                 ('{"pool": [{"url": "a:1"}]}', "plain values"), ("[" * 60000, "plain values"),
                 ("", "not JSON"), ("{\0", "UTF-8"), (" " * 70000, "larger than 64")):
             self.assertIn(complaint, self.refusal("--config", self.config(text)))
@@ -83,7 +96,9 @@ class Settings(SystemTest):
                 ("--demo --lock_cclock 900 950", "nvidia-smi"), ("--demo --pl=200", "amd-smi"),
                 ("--demo --tstop 70 --tstart 70", "--tstop must be above"),
                 ("--demo --tstart 70", "--tstop must be above"), ("--demo --api 70000", "65535"),
-                ("--pool a:1 --port 2", "--server HOST --port N"), ("--server a", "HOST:PORT"),
+                ("--pool a:1 --port 2", "--server HOST --port N"), ("--server a", "Add --port"),
+                ("--demo --pass my -xs3cret", "-x is not"), ("--pool me:s3cret", "HOST:PORT"),
+                ("--demo -user=w", "Write --user"), ("--demo --templimit 80", "--tstop"),
                 ("--demo --log-level loud", "debug, info"), ("--demo --usr s3cret", "is --user")):
             self.assertIn(complaint, self.refusal(*line.split()))
 
@@ -158,6 +173,7 @@ class Cards(SystemTest):
         for celsius in (71, None):
             card.report(celsius=celsius)
             self.becomes(miner, celsius=celsius, state="too_hot", graphs_per_second=0)
+        miner.wait_for_log("it stays paused")
         self.assertEqual(card.orders(), orders)
         card.report(celsius=70)
         until(lambda: card.orders() == orders + ["job"], "the next job")
@@ -177,5 +193,4 @@ class Cards(SystemTest):
         status = miner.wait_for("status")[0]
         self.assertIn("Worker 0 (cpu) has gone improbably long without a cycle.",
                       status["problems"])
-        self.assertLess(status["credited_graphs_per_second"]["high"],
-                        status["mean_graphs_per_second"])
+        self.assertIn("less than half of the work", status["problems"][0])

@@ -109,7 +109,7 @@ class HiveOs(SystemTest):
         login = 'me@x.org/"rig" $(touch pwned)'
         self.launch(CUSTOM_URL=f"{dead}\r\n stratum+tcp://{pool.address}", CUSTOM_TEMPLATE=login,
                     CUSTOM_PASS="", CUSTOM_ALGO="cuckatoo32",
-                    CUSTOM_USER_CONFIG="--devices 'cpu, cpu'\r\n--edge-bits 15")
+                    CUSTOM_USER_CONFIG="--devices 'cpu, cpu'\r\n--edge-bits 15 --pass ''")
         status_when(self.port, lambda status: status["shares"]["accepted"] > 0
                     and all(worker["graphs_per_second"] for worker in status["workers"]))
         khs, stats = self.stats()
