@@ -190,7 +190,6 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
   const Flags* chosen_flags = nullptr;
   bool verbose = false;
   std::deque<Flags> all_flags;
-  std::vector<ManualEntry> manual;
   for (const auto& command : commands) {
     const auto help = command->help();
     CLI::App* const subcommand = app.add_subcommand(help.name, help.summary);
@@ -202,7 +201,6 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
     });
     declare_logging(flags, verbose);
     command->declare(flags);
-    manual.push_back({help, flags.descriptions()});
   }
 
   try {
@@ -216,6 +214,11 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
     throw Error{Fault::usage, "{}. See --help.", error.what()};
   }
   if (manual_wanted->count() > 0) {
+    std::vector<ManualEntry> manual;
+    manual.reserve(commands.size());
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      manual.push_back({commands[i]->help(), all_flags[i].descriptions()});
+    }
     std::cout << manual_page(manual);
     return nullptr;
   }

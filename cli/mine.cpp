@@ -76,7 +76,8 @@ class Mine final : public Command {
       log::error_lines(error.what());
       status = exit_status_of(error);
     }
-    if (!master.status().workers.empty()) print_status(master.status(), true, options_.json);
+    const MiningStatus summary = master.status();
+    if (!summary.workers.empty()) print_status(summary, true, options_.json);
     log::drain(std::chrono::milliseconds{500});
     // A name lookup or a write may still be hanging.
     std::_Exit(status);

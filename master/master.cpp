@@ -26,7 +26,7 @@ void log_devices(const std::vector<protocol::Device>& devices, const protocol::D
   for (std::size_t worker = 0; worker < devices.size(); ++worker) {
     const auto& device = devices[worker];
     const auto address = device.pci_address.value_or("");
-    log::info("  Worker {} ({}): {}, {}{}{}", worker, device.id, device.name,
+    log::info("  {}: {}, {}{}{}", worker_label(worker, device.id), device.name,
               size_text(device.memory_bytes), address.empty() ? "" : ", PCI ", address);
   }
   const bool nvidia_on_opencl = std::ranges::any_of(devices, [](const auto& device) {

@@ -204,7 +204,7 @@ void Rig::distrust(std::size_t worker, const std::string& reason) {
 }
 
 std::string Rig::label_of(std::size_t worker) const {
-  return formatted("Worker {} ({})", worker, seats_[worker].status.device);
+  return worker_label(worker, seats_[worker].status.device);
 }
 
 std::vector<WorkerStatus> Rig::status() const {

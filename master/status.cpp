@@ -9,6 +9,10 @@ std::optional<double> WorkerStatus::joules_per_graph() const {
   return *sensors.watts / graphs_per_second;
 }
 
+std::string worker_label(std::size_t worker, const std::string& device) {
+  return formatted("Worker {} ({})", worker, device);
+}
+
 double MiningStatus::graphs_per_second() const {
   double sum = 0;
   for (const auto& worker : workers) sum += worker.graphs_per_second;
@@ -34,7 +38,7 @@ std::vector<std::string> MiningStatus::problems() const {
   }
   for (std::size_t index = 0; index < workers.size(); ++index) {
     const auto& worker = workers[index];
-    const auto label = formatted("Worker {} ({})", index, worker.device);
+    const auto label = worker_label(index, worker.device);
     if (worker.state != "mining" && !(worker.state == "idle" && pool.empty())) {
       found.push_back(formatted("{} is not mining: {}.", label, worker.state));
     }

@@ -35,6 +35,9 @@ struct WorkerStatus {
   [[nodiscard]] std::optional<double> joules_per_graph() const;
 };
 
+// "Worker 0 (cuda:0)", as logs and problems name it.
+[[nodiscard]] std::string worker_label(std::size_t worker, const std::string& device);
+
 struct MiningStatus {
   double seconds = 0;
   unsigned edge_bits = 0;

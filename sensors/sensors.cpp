@@ -5,7 +5,7 @@
 namespace corella::sensors {
 
 Reading read(const std::string& pci_address) {
-  // A worker supplies the address, and it becomes part of a path.
+  // The address comes from a driver, and becomes part of a path.
   const auto address = lower_case(pci_address);
   if (address.find(':') == std::string::npos ||
       address.find_first_not_of("0123456789abcdef:.") != std::string::npos) {

@@ -38,11 +38,9 @@ class Draft {
  public:
   Draft(Plan shaped, const DeviceLimits& limits, const Tuning& tuning, std::uint32_t scratch_lines)
       : plan_{std::move(shaped)}, geometry_{plan_.geometry}, limits_{limits}, tuning_{tuning} {
-    const double filter_bits = 32.0 * plan_.shape(Stage::tail).filter_words * geometry_.lines();
-    for (unsigned round = 1;
-         round <= plan_.lean_rounds + 2 ||
-         filter_bits < Tuning::filter_bits(tuning.tail_bits_per_edge) * edges_entering(round);
-         ++round) {
+    const unsigned first_tail_round =
+        plan_.first_round_for(Stage::tail, geometry_.lines(), tuning.tail_bits_per_edge);
+    for (unsigned round = 1; round < first_tail_round; ++round) {
       plan_.split_rounds.push_back(
           {.seeded = seeds(round) ? cell_room(round) : Room{}, .fine = fine_room(round)});
       const std::uint64_t lines = round == 1 ? scratch_lines : 1;
@@ -52,8 +50,7 @@ class Draft {
     }
     // What a line's trim writes must not reach the seeded lines after it.
     plan_.whole = std::min(cell_room(plan_.lean_rounds + 1), cell_room(plan_.lean_rounds + 2));
-    plan_.tail =
-        std::min(plan_.whole, cell_room(static_cast<unsigned>(plan_.split_rounds.size()) + 1));
+    plan_.tail = std::min(plan_.whole, cell_room(first_tail_round));
     plan_.store_bytes = least_store_bytes();
   }
 

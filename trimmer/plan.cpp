@@ -52,6 +52,12 @@ std::uint32_t Plan::lines_in(unsigned round) const {
   return round >= wide->thirds_from ? 3 * geometry.lines() : geometry.wide_lines();
 }
 
+unsigned Plan::first_round_for(Stage stage, std::uint32_t lines, unsigned bits_per_edge) const {
+  const double edges =
+      32.0 * shape(stage).filter_words * lines / Tuning::filter_bits(bits_per_edge);
+  return std::max(lean_rounds + 3, rounds_to_leave(geometry.edge_bits, edges) + 1);
+}
+
 Room Plan::room_after(unsigned round) const {
   // A Bloom filter lets some edges through; count only one of its rounds in two.
   const unsigned effective = std::min(round - 1, std::max(last_exact_round(), round / 2));

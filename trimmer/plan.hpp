@@ -44,7 +44,6 @@ struct WidePlan {
   Room hashed;
   unsigned thirds_from = 0;  // the first round with three lines for each narrow one
   unsigned narrow_from = 0;
-  std::uint32_t spare_lines = 0;  // ahead of the seeded ones, for each group's first hashed line
 
   bool operator==(const WidePlan&) const = default;
 };
@@ -90,6 +89,9 @@ struct Plan {
   [[nodiscard]] bool uses(Stage stage) const;
   [[nodiscard]] unsigned last_exact_round() const;
   [[nodiscard]] std::uint32_t lines_in(unsigned round) const;
+  // The first round whose edges are few enough for a stage's Bloom filters, one for each line.
+  [[nodiscard]] unsigned first_round_for(Stage stage, std::uint32_t lines,
+                                         unsigned bits_per_edge) const;
   // Of the cells that a late round moves its survivors to.
   [[nodiscard]] Room room_after(unsigned round) const;
   [[nodiscard]] std::uint32_t edges_left_after(unsigned all_rounds) const;  // at most

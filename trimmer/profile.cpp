@@ -61,11 +61,15 @@ Work work_of(const Step& step, const Counts& counts) {
   switch (step.stage) {
     case Stage::seed:
     case Stage::seed_slice:
-    case Stage::seed_alive:
-      return {written(), (6 * written()) + (round > 1 ? plan.alive_bytes() : 0),
+    case Stage::seed_alive: {
+      const auto out = written();
+      return {out, (6 * out) + (round > 1 ? plan.alive_bytes() : 0),
               static_cast<std::uint64_t>(expected_edges(plan.geometry.edge_bits, round - 1))};
-    case Stage::strike:
-      return {read(), (4 * read()) + (2 * plan.alive_bytes()), 0};
+    }
+    case Stage::strike: {
+      const auto in = read();
+      return {in, (4 * in) + (2 * plan.alive_bytes()), 0};
+    }
     case Stage::wide_seed:
       return {counts.kept_by(0), 6 * counts.kept_by(0), counts.kept_by(0)};
     case Stage::wide_hash:
@@ -91,9 +95,12 @@ Work work_of(const Step& step, const Counts& counts) {
       const std::uint64_t survivors = counts.words[kernels::kTallySurvivors];
       return {survivors, 14 * survivors, 0};
     }
-    default:
-      return {read(), (6 * read()) + ((step.stage == Stage::trim_lean ? 4 : 6) * written()),
-              step.stage == Stage::trim_hash ? written() : 0};
+    default: {
+      const auto in = read();
+      const auto out = written();
+      return {in, (6 * in) + ((step.stage == Stage::trim_lean ? 4 : 6) * out),
+              step.stage == Stage::trim_hash ? out : 0};
+    }
   }
 }
 

@@ -10,13 +10,6 @@ namespace {
 
 constexpr unsigned kUsualLanes = 2;
 
-// The first round whose edges are few enough for so many lines' Bloom filters of this shape.
-unsigned first_round_for(std::uint32_t lines, const Shape& shape, unsigned bits_per_edge,
-                         unsigned edge_bits) {
-  const double edges = 32.0 * shape.filter_words * lines / Tuning::filter_bits(bits_per_edge);
-  return std::max(3U, rounds_to_leave(edge_bits, edges) + 1);
-}
-
 WidePlan first_rounds_of(const Plan& plan, const Tuning& tuning) {
   const auto& geometry = plan.geometry;
   const std::uint64_t lines = geometry.wide_lines();
@@ -26,14 +19,12 @@ WidePlan first_rounds_of(const Plan& plan, const Tuning& tuning) {
   const std::uint32_t multiple =
       std::max(9U, (seeded.entries + hashed.entries - 1) / hashed.entries);
   const auto first_round_with = [&](std::uint32_t fewer_lines) {
-    return first_round_for(fewer_lines, plan.shape(Stage::sieve), tuning.sieve_bits_per_edge,
-                           geometry.edge_bits);
+    return plan.first_round_for(Stage::sieve, fewer_lines, tuning.sieve_bits_per_edge);
   };
   return {.seeded = {multiple * hashed.entries},
           .hashed = hashed,
           .thirds_from = first_round_with(3 * geometry.lines()),
-          .narrow_from = first_round_with(geometry.lines()),
-          .spare_lines = std::min(plan.multiprocessors, geometry.wide_lines())};
+          .narrow_from = first_round_with(geometry.lines())};
 }
 
 // The largest grid that a late round moves edges to.
@@ -54,14 +45,15 @@ std::optional<Plan> wide_plan(Plan plan, const DeviceLimits& limits, const Tunin
   if (plan.rounds.fewest < wide.narrow_from) return std::nullopt;
   plan.wide = wide;
   const unsigned first_tail_round =
-      first_round_for(plan.geometry.lines(), plan.shape(Stage::tail), tuning.tail_bits_per_edge,
-                      plan.geometry.edge_bits);
+      plan.first_round_for(Stage::tail, plan.geometry.lines(), tuning.tail_bits_per_edge);
   plan.last_sieve_round = std::max({plan.last_sieve_round, wide.narrow_from, first_tail_round - 1});
   // No later round gets more room than the first narrow one, which is itself under no such limit.
   plan.tail = {std::numeric_limits<std::uint32_t>::max()};
   plan.tail = plan.room_after(wide.narrow_from);
   plan.scratch_bytes = moved_bytes(plan, wide);
-  const std::uint64_t lines = plan.geometry.wide_lines() + wide.spare_lines;
+  // Ahead of the seeded lines, for each group's first hashed line.
+  const std::uint32_t spare_lines = std::min(plan.multiprocessors, plan.geometry.wide_lines());
+  const std::uint64_t lines = plan.geometry.wide_lines() + spare_lines;
   plan.store_bytes = std::max(wide.seeded.bytes(lines * plan.geometry.lines()), plan.scratch_bytes);
 
   if (std::max({plan.arena_bytes(), plan.counts_bytes(), plan.survivor_bytes()}) >
