@@ -153,7 +153,7 @@ class Bench final : public Command {
             });
           });
       report.watts = power.mean_watts();
-      report.stages = trimmer->profile(keys_of(0), report.run.rounds);
+      report.stages = trimmer->profile(keys_of(0), {report.run.rounds, report.puzzle.proof_size});
     }
     watchdog.progress([&] { (json_ ? print_report_json : print_report_text)(report); });
     return 0;

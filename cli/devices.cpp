@@ -3,6 +3,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "gpu/catalogue.hpp"
+#include "gpu/imitation.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 
@@ -16,9 +17,10 @@ struct Prospect {
 };
 
 // What the device would do now, without compiling or allocating anything.
-Prospect prospect_of(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
+Prospect prospect_of(const gpu::DeviceInfo& device, const TrimmerOptions& options) {
   Prospect prospect;
   try {
+    const auto info = gpu::imitating(device, options.imitated);
     if (info.id.kind == DeviceChoice::Kind::cpu) {
       const auto trimmer = open_trimmer(info, options);
       return {.plan_bytes = trimmer->memory_bytes(), .plan = trimmer->description()};
@@ -28,7 +30,7 @@ Prospect prospect_of(const gpu::DeviceInfo& info, const TrimmerOptions& options)
     const Plan plan = make_plan(options.edge_bits, limits_of(info, free_bytes, options),
                                 tuning_for(info, options), options.fixed_rounds);
     prospect.plan_bytes = plan.memory_bytes();
-    prospect.plan = plan.description();
+    prospect.plan = plan.description() + (info.imitates ? ", imitating " + info.architecture : "");
   } catch (const Error& error) {
     prospect.plan = error.what();
   }

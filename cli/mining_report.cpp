@@ -31,6 +31,7 @@ void print_settings(const MiningSettings& settings, const MineOptions& options) 
                  {"timeout", in_seconds(settings.timeout)},
                  {"memory_bytes", cap(plan.memory_cap)},
                  {"shared_memory_bytes", cap(plan.shared_memory_cap)},
+                 {"imitate", plan.imitated.empty() ? Json() : Json(plan.imitated)},
                  {"tstop", limits ? Json(limits->stop) : Json()},
                  {"tstart", limits ? Json(limits->start) : Json()},
                  {"api", api ? Json(to_string(*api)) : Json()},

@@ -4,6 +4,7 @@
 
 #include "config/values.hpp"
 #include "gpu/catalogue.hpp"
+#include "gpu/imitation.hpp"
 #include "pow/keys.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -119,12 +120,18 @@ void PlanOptions::declare(Flags& flags) {
          [this](const auto& text) {
            options_.shared_memory_cap = parse_size("--shared-memory", text);
          });
+  option("--imitate", "sm_75|sm_86|sm_89",
+         "Run within a GeForce card's limits, to measure its plan",
+         [this](const auto& text) { options_.imitated = gpu::parse_imitation(text); });
   option("--rounds", "N", "Trim for exactly N rounds (adaptive)", [this](const auto& text) {
     options_.fixed_rounds = static_cast<unsigned>(parse_integer("--rounds", text, 1, kMostRounds));
   });
   option("--tuning", "NAME=VALUE,...", "Override launch shapes and plan settings",
          [this](const auto& text) {
            std::ignore = adjusted({}, text);  // so that a mistake is refused at once
+           for (const auto& name : retired_knobs_in(text)) {
+             log::warning("--tuning: {} no longer does anything, and can be left out.", name);
+           }
            options_.tuning = text;
          });
   option("--keep-kernels", "FOLDER", "Leave each kernel's source, PTX and compiler log there",
@@ -163,7 +170,7 @@ gpu::DeviceInfo DeviceOptions::resolve() const {
         "No GPU was found (`corella devices` says why). Using the CPU, which takes minutes "
         "for one C32 graph.");
   }
-  return info;
+  return gpu::imitating(info, plan.imitated());
 }
 
 }  // namespace corella::cli

@@ -44,6 +44,7 @@ class PlanOptions {
   void declare(Flags& flags);
 
   [[nodiscard]] TrimmerOptions for_graph(unsigned edge_bits) const;
+  [[nodiscard]] const std::string& imitated() const { return options_.imitated; }
   // The flags as they were given, for a worker's command line.
   [[nodiscard]] std::vector<std::string> arguments() const;
 

@@ -1,7 +1,7 @@
-# Script: writes FILES to OUTPUT as {"name", "text"} initialisers.
+# Script: writes FILES to OUTPUT as {"name", "text"} initialisers, named from FOLDER on.
 set(initialisers "")
 foreach(file IN LISTS FILES)
-  get_filename_component(name "${file}" NAME)
+  file(RELATIVE_PATH name "${FOLDER}" "${file}")
   file(READ "${file}" text)
   string(APPEND initialisers "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()

@@ -20,11 +20,12 @@ endfunction()
 
 add_custom_target(generated_headers)
 
-# Lets a library include `output`, which holds the text of the files that follow.
-function(corella_embed name output)
+# Lets a library include `output`, which holds the text of the files that follow, and their names
+# within `folder`.
+function(corella_embed name output folder)
   set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
   add_custom_command(OUTPUT ${output} DEPENDS ${ARGN} ${script} VERBATIM
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DOUTPUT=${output} -P ${script})
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DFOLDER=${folder} -DOUTPUT=${output} -P ${script})
   add_custom_target(embed_${name} DEPENDS ${output})
   add_dependencies(corella_${name} embed_${name})
   add_dependencies(generated_headers embed_${name})

@@ -7,6 +7,14 @@
 
 namespace corella::gpu {
 
+// What one multiprocessor holds at once. OpenCL does not say.
+struct Multiprocessor {
+  std::uint32_t threads = 2048;
+  std::uint32_t groups = 0;
+  std::uint32_t shared_bytes = 0;
+  std::uint32_t reserved_bytes = 0;  // of those, which the driver takes for each group
+};
+
 struct DeviceInfo {
   DeviceChoice id;  // cuda:N, opencl:N or cpu
   std::string name;
@@ -19,9 +27,11 @@ struct DeviceInfo {
   std::uint64_t max_allocation_bytes = 0;
   std::uint32_t shared_memory_bytes = 0;  // the most that one group can have
   std::uint32_t max_group_threads = 0;
-  std::uint32_t multiprocessor_threads = 2048;  // resident at once; OpenCL does not say
+  Multiprocessor multiprocessor;
   std::uint32_t multiprocessors = 0;
   std::uint32_t clock_mhz = 0;
+  double bytes_per_second = 0;  // of its memory at most, or 0 where the driver does not say
+  bool imitates = false;        // so that the limits above are another card's
 };
 
 // "cuda:0 (NVIDIA H100)"

@@ -1,5 +1,7 @@
 // The two things that bound a trimmer, each on its own, for `corella bench` to compare stages with.
 
+#include "kernels/common/siphash.cl"
+
 // copy: 16 B read and 16 B written for each thread.
 KERNEL void copy(GLOBAL uint4* memory) {
   const u32 index = global_index();

@@ -1,36 +1,42 @@
 #include "kernels/sources.hpp"
 
+#include <algorithm>
 #include <map>
-#include <vector>
+#include <set>
+
+#include "support/format.hpp"
 
 namespace corella::kernels {
+namespace {
 
-std::string source_of(std::string_view kernel) {
+void append(std::string& source, std::string_view file, std::set<std::string_view>& included) {
   static const std::map<std::string_view, std::string_view> text_of_file{
 #include "embedded_kernels.inc"
   };
-  static const std::map<std::string_view, std::vector<std::string_view>> files_of_kernel{
-      {"seed", {"buckets.cl", "scatter.cl", "seed.cl"}},
-      {"split", {"buckets.cl", "scatter.cl", "split.cl"}},
-      {"trim", {"buckets.cl", "scatter.cl", "round.cl"}},
-      {"strike", {"buckets.cl", "strike.cl"}},
-      {"wide_seed", {"buckets.cl", "wide_scatter.cl", "wide_seed.cl"}},
-      {"wide_hash", {"buckets.cl", "wide_scatter.cl", "wide_hash.cl"}},
-      {"sieve", {"buckets.cl", "filter.cl", "sieve.cl"}},
-      {"tail", {"buckets.cl", "filter.cl", "tail.cl"}},
-      {"gather", {"buckets.cl", "lists.cl", "gather.cl"}},
-      {"peel", {"buckets.cl", "lists.cl", "peel.cl"}},
-      {"recover", {"recovery.cl"}},
-      {"ceilings", {"ceilings.cl"}},
-  };
-
-  std::string source;
-  const auto append = [&](std::string_view file) {
+  constexpr std::string_view kInclude = "\n#include \"";
+  if (!included.insert(file).second) return;
+  const std::string_view text = text_of_file.at(file);
+  for (std::size_t start = 0;;) {
     // The directive makes compiler logs and profilers name the real file and line.
-    source.append("#line 1 \"kernels/").append(file).append("\"\n").append(text_of_file.at(file));
-  };
-  for (const auto* file : {"prelude.cl", "arguments.h", "siphash.cl"}) append(file);
-  for (const auto file : files_of_kernel.at(kernel)) append(file);
+    source +=
+        formatted("\n#line {} \"{}\"\n", 1 + std::ranges::count(text.substr(0, start), '\n'), file);
+    const std::size_t directive = text.find(kInclude, start);
+    source += text.substr(start, directive - start);
+    if (directive == std::string_view::npos) return;
+    const std::size_t name = directive + kInclude.size();
+    start = text.find('"', name) + 1;
+    append(source, text.substr(name, start - 1 - name), included);
+  }
+}
+
+}  // namespace
+
+std::string source_of(std::string_view file, const Constants& constants) {
+  std::string source;
+  for (const auto& [name, value] : constants) source += formatted("#define {} {}u\n", name, value);
+  std::set<std::string_view> included;
+  append(source, "kernels/common/prelude.cl", included);
+  append(source, file, included);
   return source;
 }
 

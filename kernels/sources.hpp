@@ -3,15 +3,20 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace corella::kernels {
 
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
-#include "kernels/arguments.h"
+#include "kernels/common/arguments.h"
 
-// The whole source of one kernel, for CUDA and OpenCL alike, less the plan's definitions.
-// Throws std::out_of_range for a name that is no kernel.
-[[nodiscard]] std::string source_of(std::string_view kernel);
+// The numbers that a kernel is compiled with, by the names that its source has for them.
+using Constants = std::vector<std::pair<std::string_view, std::uint32_t>>;
+
+// A file such as "kernels/rounds/trim.cl", with each file that it includes put in once. It serves
+// CUDA and OpenCL alike. Throws std::out_of_range if there is no such file.
+[[nodiscard]] std::string source_of(std::string_view file, const Constants& constants = {});
 
 }  // namespace corella::kernels

@@ -58,12 +58,17 @@ class Pipeline {
     return use(governor_);
   }
 
+  [[nodiscard]] Puzzle puzzle_of(const GraphTask& task) const {
+    return task.known_answer ? Puzzle{puzzle_.edge_bits} : puzzle_;
+  }
+
   void feed(FinderPool& finders) {
     while (const auto task = next_task()) {
       GraphResult result{.task = *task,
                          .rounds = with_governor(std::mem_fn(&RoundGovernor::rounds))};
       const Time start = Clock::now();
-      auto survivors = trimmer_.trim(task->keys, result.rounds, task->abandon);
+      auto survivors =
+          trimmer_.trim(task->keys, {result.rounds, puzzle_of(*task).proof_size}, task->abandon);
       if (!survivors) {
         result.abandoned = true;
         deliver(std::move(result));
@@ -78,7 +83,7 @@ class Pipeline {
   }
 
   GraphResult search(GraphResult result, const Survivors& survivors, Duration interval) {
-    const Puzzle puzzle = result.task.known_answer ? Puzzle{puzzle_.edge_bits} : puzzle_;
+    const Puzzle puzzle = puzzle_of(result.task);
     const Time start = Clock::now();
     const auto found = find_cycles(survivors.edges, puzzle.proof_size);
     const Duration searching = Clock::now() - start;

@@ -6,6 +6,7 @@
 
 #include "comms/connection.hpp"
 #include "gpu/catalogue.hpp"
+#include "gpu/imitation.hpp"
 #include "sensors/watcher.hpp"
 #include "solver/miner.hpp"
 #include "support/error.hpp"
@@ -151,7 +152,8 @@ class Worker {
       send(list_devices(settings_.device));
       return loop_.post([this] { leave(0); });
     }
-    const auto info = gpu::survey(settings_.device).resolve(settings_.device);
+    const auto info = gpu::imitating(gpu::survey(settings_.device).resolve(settings_.device),
+                                     settings_.options.imitated);
     on_gpu_ = info.is_gpu;
     loop_.post([this, address = info.pci_address] {
       sensors_.emplace([address] { return sensors::read(address); });

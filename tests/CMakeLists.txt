@@ -14,7 +14,8 @@ add_executable(corella_fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp)
 target_link_libraries(corella_fuzzer PRIVATE corella::fuzz -fsanitize=fuzzer)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(corella_tests fixtures.cpp gpu/tampered_device.cpp trimmer/on_gpu.cpp ${test_sources})
+add_executable(corella_tests fixtures.cpp gpu/tampered_device.cpp trimmer/footprint.cpp
+  trimmer/on_gpu.cpp ${test_sources})
 target_link_libraries(corella_tests PRIVATE corella::fuzz GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(corella_tests PRIVATE
   TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" VECTORS="${CORELLA_VECTORS}")

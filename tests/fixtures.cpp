@@ -33,6 +33,21 @@ std::vector<KnownSet> known_sets() {
 
 std::optional<std::string> vectors_text() { return read_file(VECTORS); }
 
+gpu::DeviceInfo h100() {
+  return {.id = parse_device("cuda:0"),
+          .name = "H100",
+          .architecture = "sm_90",
+          .is_gpu = true,
+          .memory_bytes = 79 * kGiB,
+          .max_allocation_bytes = 79 * kGiB,
+          .shared_memory_bytes = 227 * kKiB,
+          .max_group_threads = 1024,
+          .multiprocessor = {2048, 32, 228 * kKiB, kKiB},
+          .multiprocessors = 132,
+          .clock_mhz = 1980,
+          .bytes_per_second = 3.35e12};
+}
+
 std::optional<gpu::DeviceInfo> device_of_kind(const std::string& kind) {
   const auto choice = parse_device(kind == "cpu" ? kind : kind.substr(0, kind.find('_')) + ":0");
   for (const auto& device : gpu::survey(choice).devices) {

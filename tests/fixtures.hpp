@@ -46,6 +46,9 @@ struct KnownSet {
 // The text of the vectors file, where there is one.
 [[nodiscard]] std::optional<std::string> vectors_text();
 
+// As CUDA describes it.
+[[nodiscard]] gpu::DeviceInfo h100();
+
 // "cpu", "opencl_cpu", "opencl_gpu" or "cuda", if this machine has one.
 [[nodiscard]] std::optional<gpu::DeviceInfo> device_of_kind(const std::string& kind);
 

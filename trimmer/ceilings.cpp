@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "kernels/sources.hpp"
 #include "pow/graph.hpp"
-#include "support/format.hpp"
+#include "trimmer/planning/kernel_row.hpp"
 
 namespace corella {
 namespace {
@@ -18,12 +17,14 @@ constexpr std::uint64_t kCpuBytes = std::uint64_t{1} << 26;
 constexpr double kEnoughMilliseconds = 50;
 constexpr unsigned kMostLaunches = 512;
 
-gpu::KernelSource source_of(const std::string& entry_point) {
-  const auto definitions = formatted(
-      "#define EDGE_BITS 32u\n#define THREADS {}u\n#define RESIDENT_GROUPS 1u\n"
-      "#define THREAD_HASHES {}u\n",
-      kGroupThreads, kThreadHashes);
-  return {entry_point, definitions + kernels::source_of("ceilings"), kGroupThreads};
+gpu::KernelSource source_of(std::string_view entry_point) {
+  const KernelRow row{.name = entry_point,
+                      .file = "kernels/ceilings.cl",
+                      .geometry = Geometry::of(kMaxEdgeBits),
+                      .threads = kGroupThreads,
+                      .constants = {{"THREAD_HASHES", kThreadHashes}},
+                      .resident_groups = 1};
+  return row.source(1);
 }
 
 // The best of ever longer series, since the first ones wake the device up.

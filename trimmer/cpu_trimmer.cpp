@@ -6,7 +6,7 @@
 #include "support/clock.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
-#include "trimmer/survival.hpp"
+#include "trimmer/planning/survival.hpp"
 
 namespace corella {
 namespace {
@@ -47,11 +47,11 @@ class CpuTrimmer final : public Trimmer {
     return formatted("{}, the reference trimmer on one thread", size_text(memory_bytes()));
   }
 
-  std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+  std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
                                 std::stop_token abandon) override {
     Bitmap alive{edge_bits_, true};
     Bitmap nodes{edge_bits_, false};
-    for (unsigned round = 0; round < rounds && !abandon.stop_requested(); ++round) {
+    for (unsigned round = 0; round < goal.rounds && !abandon.stop_requested(); ++round) {
       const auto node = [&](std::uint64_t edge) {
         return node_of(keys, edge_bits_, edge, round % 2);
       };
@@ -78,10 +78,10 @@ class CpuTrimmer final : public Trimmer {
     return recovered;
   }
 
-  std::vector<StageProfile> profile(const Keys& keys, unsigned rounds) override {
+  std::vector<StageProfile> profile(const Keys& keys, const Goal& goal) override {
     const Time start = Clock::now();
-    static_cast<void>(trim(keys, rounds, {}));
-    return {{.name = formatted("trim 1-{}", rounds),
+    static_cast<void>(trim(keys, goal, {}));
+    return {{.name = formatted("trim 1-{}", goal.rounds),
              .milliseconds = 1000 * in_seconds(Clock::now() - start),
              .edges = edge_count(edge_bits_)}};
   }

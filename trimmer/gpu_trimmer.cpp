@@ -10,7 +10,7 @@
 #include "support/log.hpp"
 #include "trimmer/lane.hpp"
 #include "trimmer/profile.hpp"
-#include "trimmer/recovery.hpp"
+#include "trimmer/rounds/recovery.hpp"
 
 namespace corella {
 namespace {
@@ -20,22 +20,19 @@ namespace {
 constexpr std::size_t kLaunchesPerMilestone = 128;
 constexpr std::size_t kMilestonesAhead = 5;
 
-constexpr std::size_t kTallyBytes = sizeof(std::uint32_t) * kernels::kTallyKept;
+constexpr std::size_t kTallyBytes = sizeof(std::uint32_t) * kernels::kTallyEntering;
 
-StageKernels build_kernels(gpu::Device& device, const Plan& plan,
-                           const gpu::CompileOptions& options) {
-  StageKernels kernels;
-  for (const Stage stage : kAllStages) {
-    if (!plan.uses(stage)) continue;
-    kernels.at(index_of(stage)) = gpu::build_kernel(
-        device, source_of(stage, plan.shape(stage), plan.geometry, plan.arena_parts), options);
+Kernels build_kernels(gpu::Device& device, const Plan& plan, const gpu::CompileOptions& options) {
+  Kernels kernels;
+  for (const KernelRow& row : plan.kernels) {
+    kernels.push_back(gpu::build_kernel(device, row.source(plan.arena.parts()), options));
   }
   return kernels;
 }
 
 // A lane, and what its users need to take turns at it.
 struct Track {
-  Track(gpu::Device& device, const Plan& plan, const StageKernels& kernels)
+  Track(gpu::Device& device, const Plan& plan, const Kernels& kernels)
       : lane{device, plan, kernels} {}
 
   Lane lane;
@@ -44,7 +41,7 @@ struct Track {
 };
 
 // What one graph in flight has to itself.
-struct Slot {
+struct Berth {
   Track* track;
   std::unique_ptr<gpu::Buffer> abandoned;
   std::unique_ptr<gpu::PinnedMemory> results;  // the tally, then the survivors
@@ -57,43 +54,43 @@ class GpuTrimmer final : public Trimmer {
       : device_{std::move(device)},
         plan_{std::move(plan)},
         kernels_{build_kernels(*device_, plan_, options)},
-        recovery_{*device_, *kernels_.at(index_of(Stage::recover)), plan_.geometry},
+        recovery_{*device_, *kernels_.at(plan_.recover), plan_.geometry},
         signal_{device_->pin(sizeof(std::uint32_t))},
         signal_stream_{device_->open_stream(gpu::Priority::urgent)} {
-    for (unsigned lane = 0; lane < plan_.lanes; ++lane)
+    for (unsigned lane = 0; lane < plan_.choice.lanes; ++lane)
       tracks_.emplace_back(*device_, plan_, kernels_);
     // Lanes cover each other's pauses; a single one has its next graph queued behind this one.
-    for (unsigned index = 0; index < std::max(2U, plan_.lanes); ++index) {
-      slots_.push_back({&tracks_[index % plan_.lanes],
-                        device_->allocate("a flag", sizeof(std::uint32_t)),
-                        device_->pin(kTallyBytes + plan_.survivor_bytes())});
-      mark_abandoned(slots_.back(), 0);
+    for (unsigned index = 0; index < std::max(2U, plan_.choice.lanes); ++index) {
+      berths_.push_back({&tracks_[index % plan_.choice.lanes],
+                         device_->allocate("a flag", sizeof(std::uint32_t)),
+                         device_->pin(kTallyBytes + plan_.survivor_bytes())});
+      mark_abandoned(berths_.back(), 0);
     }
   }
 
   [[nodiscard]] unsigned concurrency() const override {
-    return static_cast<unsigned>(slots_.size());
+    return static_cast<unsigned>(berths_.size());
   }
   [[nodiscard]] RoundRange rounds() const override { return plan_.rounds; }
   [[nodiscard]] std::uint64_t memory_bytes() const override { return plan_.memory_bytes(); }
   [[nodiscard]] std::string description() const override { return plan_.description(); }
 
-  std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+  std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
                                 std::stop_token abandon) override {
-    const auto slot = take_slot();
-    const Ticket ticket{++last_ticket_, *slot->abandoned};
+    const auto berth = take_berth();
+    const Ticket ticket{++last_ticket_, *berth->abandoned};
     const std::stop_callback on_abandon{
         abandon, [&] {
           try {
-            mark_abandoned(*slot, ticket.number);
+            mark_abandoned(*berth, ticket.number);
           } catch (const Error& error) {
             log::debug("{}", error.what());  // the graph's own stream reports a broken device
           }
         }};
-    enqueue(*slot, keys, rounds, ticket, abandon)->wait();
+    enqueue(*berth, keys, goal, ticket, abandon)->wait();
     if (abandon.stop_requested()) return std::nullopt;
 
-    const auto tally = slot->results->as<std::uint32_t>();
+    const auto tally = berth->results->as<std::uint32_t>();
     if (tally[kernels::kTallyTicket] != ticket.number) {
       throw Error{Fault::device,
                   "{}: the results of a graph did not arrive. Undo any overclocking, and check the "
@@ -101,9 +98,9 @@ class GpuTrimmer final : public Trimmer {
                   label_of(device_->info())};
     }
     const auto edges =
-        slot->results->as<Edge>()
+        berth->results->as<Edge>()
             .subspan(kTallyBytes / sizeof(Edge))
-            .first(std::min(tally[kernels::kTallySurvivors], plan_.survivor_room(rounds)));
+            .first(std::min(tally[kernels::kTallySurvivors], plan_.survivor_room(goal.rounds)));
     return Survivors{{edges.begin(), edges.end()}, tally[kernels::kTallyDropped]};
   }
 
@@ -111,36 +108,36 @@ class GpuTrimmer final : public Trimmer {
     return recovery_.run(keys, u_nodes);
   }
 
-  std::vector<StageProfile> profile(const Keys& keys, unsigned rounds) override {
-    const auto slot = take_slot();
-    const std::scoped_lock lock{slot->track->mutex};
-    return profile_graph(*device_, slot->track->lane, plan_, keys, rounds,
-                         {++last_ticket_, *slot->abandoned});
+  std::vector<StageProfile> profile(const Keys& keys, const Goal& goal) override {
+    const auto berth = take_berth();
+    const std::scoped_lock lock{berth->track->mutex};
+    return profile_graph(*device_, berth->track->lane, plan_, keys, goal,
+                         {++last_ticket_, *berth->abandoned});
   }
 
  private:
   struct GiveBack {
     GpuTrimmer* trimmer;
-    void operator()(Slot* slot) const {
-      const std::scoped_lock lock{trimmer->slots_mutex_};
-      slot->taken = false;
-      trimmer->slot_freed_.notify_one();
+    void operator()(Berth* berth) const {
+      const std::scoped_lock lock{trimmer->berths_mutex_};
+      berth->taken = false;
+      trimmer->berth_freed_.notify_one();
     }
   };
 
-  std::unique_ptr<Slot, GiveBack> take_slot() {
-    std::unique_lock lock{slots_mutex_};
-    slot_freed_.wait(lock, [&] { return !std::ranges::all_of(slots_, &Slot::taken); });
-    Slot& slot = *std::ranges::find(slots_, false, &Slot::taken);
-    slot.taken = true;
-    return {&slot, GiveBack{this}};
+  std::unique_ptr<Berth, GiveBack> take_berth() {
+    std::unique_lock lock{berths_mutex_};
+    berth_freed_.wait(lock, [&] { return !std::ranges::all_of(berths_, &Berth::taken); });
+    Berth& berth = *std::ranges::find(berths_, false, &Berth::taken);
+    berth.taken = true;
+    return {&berth, GiveBack{this}};
   }
 
   // Returns the event that marks the results' arrival.
-  std::unique_ptr<gpu::Event> enqueue(Slot& slot, const Keys& keys, unsigned rounds,
+  std::unique_ptr<gpu::Event> enqueue(Berth& berth, const Keys& keys, const Goal& goal,
                                       const Ticket& ticket, const std::stop_token& abandon) {
-    const auto steps = schedule(plan_, rounds, plan_.lanes);
-    auto& [lane, mutex, milestones] = *slot.track;
+    const auto steps = plan_.steps(goal, plan_.choice.lanes);
+    auto& [lane, mutex, milestones] = *berth.track;
     const std::scoped_lock lock{mutex};
     lane.begin_graph();
     launch_in_turn(lane, steps.front(), keys, ticket);
@@ -153,10 +150,11 @@ class GpuTrimmer final : public Trimmer {
         milestones.pop_front();
       }
     }
-    const auto results = slot.results->bytes();
+    const auto results = berth.results->bytes();
     lane.stream().download(lane.counts(), results.first(kTallyBytes));
     lane.stream().download(
-        lane.survivors(), results.subspan(kTallyBytes, sizeof(Edge) * plan_.survivor_room(rounds)));
+        lane.survivors(),
+        results.subspan(kTallyBytes, sizeof(Edge) * plan_.survivor_room(goal.rounds)));
     return lane.stream().record();
   }
 
@@ -169,22 +167,22 @@ class GpuTrimmer final : public Trimmer {
   }
 
   // Goes by a stream of its own, past the kernels that are queued.
-  void mark_abandoned(Slot& slot, std::uint32_t ticket) {
+  void mark_abandoned(Berth& berth, std::uint32_t ticket) {
     const std::scoped_lock lock{signal_mutex_};
     signal_->as<std::uint32_t>()[0] = ticket;
-    signal_stream_->upload(signal_->bytes(), *slot.abandoned);
+    signal_stream_->upload(signal_->bytes(), *berth.abandoned);
     signal_stream_->record()->wait();
   }
 
   std::shared_ptr<gpu::Device> device_;
   Plan plan_;
-  StageKernels kernels_;
+  Kernels kernels_;
   Recovery recovery_;
   std::atomic<std::uint32_t> last_ticket_ = 0;
 
-  std::mutex slots_mutex_;
-  std::condition_variable slot_freed_;
-  std::vector<Slot> slots_;
+  std::mutex berths_mutex_;
+  std::condition_variable berth_freed_;
+  std::vector<Berth> berths_;
   std::deque<Track> tracks_;
 
   std::mutex seeding_mutex_;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <vector>
 
 #include "gpu/device.hpp"
-#include "trimmer/schedule.hpp"
+#include "trimmer/plan.hpp"
 
 namespace corella {
 
-using StageKernels = std::array<std::unique_ptr<gpu::Kernel>, kStages>;
+// One for each row of a plan.
+using Kernels = std::vector<std::unique_ptr<gpu::Kernel>>;
 
 // Names a graph to its kernels, which give up once `abandoned` holds the number.
 struct Ticket {
@@ -20,7 +20,7 @@ struct Ticket {
 // The device memory of one graph, and the stream on which graph after graph goes through it.
 class Lane {
  public:
-  Lane(gpu::Device& device, const Plan& plan, const StageKernels& kernels);
+  Lane(gpu::Device& device, const Plan& plan, const Kernels& kernels);
 
   void begin_graph();
   void launch(const Step& step, const Keys& keys, const Ticket& ticket);
@@ -31,7 +31,7 @@ class Lane {
 
  private:
   const Plan& plan_;
-  const StageKernels& kernels_;
+  const Kernels& kernels_;
   std::vector<std::unique_ptr<gpu::Buffer>> arena_;
   std::unique_ptr<gpu::Buffer> counts_;
   std::unique_ptr<gpu::Buffer> survivors_;

@@ -49,11 +49,17 @@ DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,
       std::min<std::uint64_t>(options.shared_memory_cap, info.shared_memory_bytes);
   const std::uint64_t reserve =
       info.shares_host_memory ? free_bytes / 2 : std::min(kReserveBytes, free_bytes);
-  return {.memory_bytes = std::min(options.memory_cap, free_bytes - reserve),
-          .max_allocation_bytes = info.max_allocation_bytes,
-          .group = {static_cast<std::uint32_t>(shared_bytes), info.max_group_threads,
-                    info.multiprocessor_threads},
-          .multiprocessors = info.multiprocessors};
+  DeviceLimits limits{.memory_bytes = std::min(options.memory_cap, free_bytes - reserve),
+                      .max_allocation_bytes = info.max_allocation_bytes,
+                      .group = {static_cast<std::uint32_t>(shared_bytes), info.max_group_threads,
+                                info.multiprocessor.threads},
+                      .multiprocessors = info.multiprocessors};
+  if (info.clock_mhz > 0) limits.cycles_per_second = 1e6 * info.clock_mhz;
+  if (info.bytes_per_second > 0) {
+    limits.bytes_per_cycle =
+        info.bytes_per_second / limits.cycles_per_second / info.multiprocessors;
+  }
+  return limits;
 }
 
 std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device,

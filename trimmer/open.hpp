@@ -7,7 +7,7 @@
 
 #include "gpu/compiler.hpp"
 #include "trimmer/planner.hpp"
-#include "trimmer/tuning_file.hpp"
+#include "trimmer/tuning/tuning_file.hpp"
 
 namespace corella {
 
@@ -16,6 +16,7 @@ struct TrimmerOptions {
   unsigned fixed_rounds = 0;  // 0: they adapt
   std::uint64_t memory_cap = kUncapped;
   std::uint64_t shared_memory_cap = kUncapped;
+  std::string imitated;                 // an architecture, for gpu::imitating; empty: none
   std::filesystem::path tuning_folder;  // empty: no stored tunings
   std::string tuning;                   // assignments that override all else
   gpu::CompileOptions compile;

@@ -1,57 +1,125 @@
 #include "trimmer/planner.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <map>
+#include <tuple>
 
-#include "trimmer/narrow_plan.hpp"
-#include "trimmer/survival.hpp"
-#include "trimmer/wide_plan.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "trimmer/planning/cost.hpp"
+#include "trimmer/rounds/recovery.hpp"
 
 namespace corella {
 namespace {
 
-// Before this, paths fork too often for peeling to gain.
-constexpr unsigned kFewestRoundsBeforePeeling = 48;
-constexpr std::uint32_t kMostPeeledEdges = 1U << 24;  // what peel.cl has bits to number
+constexpr unsigned kMostArenaParts = 4;
+// Two lanes cover each other's pauses.
+constexpr double kGainOfLanes = 1.03;
 
-// Nothing if the graph is done by then, or if the web does not fit.
-std::optional<PeelPlan> peel_plan(const Plan& plan, const Tuning& tuning) {
-  const unsigned after_rounds =
-      std::max(kFewestRoundsBeforePeeling,
-               rounds_to_leave(plan.geometry.edge_bits, 1024.0 * tuning.peel_kilo_edges));
-  if (tuning.peel_kilo_edges == 0 || after_rounds <= plan.last_exact_round() ||
-      after_rounds >= plan.rounds.usual || plan.lines_in(after_rounds) > plan.geometry.lines()) {
-    return std::nullopt;
+class Planner {
+ public:
+  explicit Planner(const Brief& brief) : brief_{brief}, survival_{brief.geometry.edge_bits} {}
+
+  template <class... Openings>
+  std::vector<Plan> run(const std::variant<Openings...>& /*kinds*/) {
+    (ask<Openings>(), ...);
+    if (plans_.empty()) refuse();
+    std::vector<Plan> ranked;
+    ranked.reserve(plans_.size());
+    for (auto& [rank, plan] : plans_) ranked.push_back(std::move(plan));
+    return ranked;
   }
-  const PeelPlan peel{after_rounds, plan.edges_left_after(after_rounds),
-                      plan.tail.bytes(plan.geometry.cells()) / plan.arena_parts};
-  const bool fits = peel.offset + peel.bytes() <= plan.second_area() / plan.arena_parts;
-  return fits && peel.edges < kMostPeeledEdges ? std::optional{peel} : std::nullopt;
-}
+
+ private:
+  using Rank = std::tuple<bool, bool, bool, double>;
+
+  template <class Kind>
+  [[nodiscard]] Plan drafted(const Choice& choice, const Arena& arena, bool screened) const {
+    Draft draft{{.geometry = brief_.geometry,
+                 .rounds = brief_.rounds,
+                 .choice = choice,
+                 .multiprocessors = brief_.limits.multiprocessors,
+                 .survival = survival_,
+                 .arena = arena},
+                brief_};
+    Kind opening = Kind::plan(draft);
+    LaterRounds later = LaterRounds::plan(draft, opening.whole_edges(), screened);
+    const KernelId recover = draft.add_kernel(Recovery::row(brief_));
+    return {std::move(draft), std::move(opening), std::move(later), recover};
+  }
+
+  template <class Kind>
+  void ask() {
+    const bool may_screen = brief_.tuning.screen != 0 && brief_.rounds.adapt();
+    for (const Choice& choice : Kind::choices(brief_)) {
+      // With no memory at all it comes out as small as it can, and shows what is not in the arena.
+      const Plan least = drafted<Kind>(choice, {}, false);
+      least_bytes_ = std::min(least_bytes_, least.memory_bytes());
+      fit<Kind>(least, false);
+      if (may_screen) fit<Kind>(least, true);
+    }
+  }
+
+  // Gives the arena all the memory that is left, in as many parts as the driver may need.
+  template <class Kind>
+  void fit(const Plan& least, bool screened) {
+    const std::uint64_t largest = brief_.limits.max_allocation_bytes;
+    const std::uint64_t lanes = least.choice.lanes;
+    const std::uint64_t taken =
+        least.memory_bytes() + (screened ? lanes * Screen::counts_bytes(least.geometry) : 0);
+    if (taken > brief_.limits.memory_bytes) return;
+    const std::uint64_t budget =
+        least.arena_bytes() + ((brief_.limits.memory_bytes - taken) / lanes);
+    for (unsigned parts = 1; parts <= kMostArenaParts; parts *= 2) {
+      Plan plan = drafted<Kind>(least.choice, {parts, std::min(budget / parts, largest)}, screened);
+      if (plan.arena.fits() && std::max(plan.counts_bytes(), plan.survivor_bytes()) <= largest &&
+          plan.later.screen.has_value() == screened) {
+        plans_.emplace(rank_of(plan), std::move(plan));
+      }
+      if (parts * largest >= budget) break;
+    }
+  }
+
+  [[nodiscard]] Rank rank_of(const Plan& plan) const {
+    const auto differs = [](unsigned wanted, unsigned got) { return wanted > 0 && got != wanted; };
+    const double seconds =
+        seconds_for(plan.steps({plan.rounds.usual, Puzzle{}.proof_size}), plan, brief_.limits);
+    return {differs(brief_.tuning.lanes, plan.choice.lanes),
+            differs(brief_.tuning.lean_rounds, plan.choice.lean_rounds),
+            differs(brief_.tuning.screen_round, plan.later.screen ? plan.later.screen->round : 0),
+            plan.choice.lanes > 1 ? seconds / kGainOfLanes : seconds};
+  }
+
+  [[noreturn]] void refuse() const {
+    const DeviceLimits& limits = brief_.limits;
+    if (least_bytes_ <= limits.memory_bytes) {
+      throw Error{Fault::out_of_memory,
+                  "C{} needs {} in {} allocations, and the driver allows {} in each. Use another "
+                  "back end or device.",
+                  brief_.geometry.edge_bits,
+                  size_text(least_bytes_),
+                  kMostArenaParts,
+                  size_text(limits.max_allocation_bytes)};
+    }
+    throw Error{
+        Fault::out_of_memory,
+        "C{} needs at least {} of device memory, and {} is free for it. Stop other programs "
+        "on this device, raise --memory, or use a larger card.",
+        brief_.geometry.edge_bits, size_text(least_bytes_), size_text(limits.memory_bytes)};
+  }
+
+  Brief brief_;
+  Survival survival_;
+  std::multimap<Rank, Plan> plans_;
+  std::uint64_t least_bytes_ = std::numeric_limits<std::uint64_t>::max();
+};
 
 }  // namespace
 
-Plan make_plan(unsigned edge_bits, const DeviceLimits& limits, const Tuning& tuning,
-               unsigned fixed_rounds) {
-  const auto geometry = Geometry::of(edge_bits);
-  const bool may_go_wide = tuning.wide != 0 && wide_rings_fit(geometry, limits.group);
-  Plan shaped{.geometry = geometry,
-              .rounds = rounds_for(edge_bits, fixed_rounds),
-              .last_sieve_round =
-                  rounds_to_leave(edge_bits, 1.0 * tuning.sieve_cell_edges * geometry.cells()),
-              .multiprocessors = limits.multiprocessors};
-  for (const Stage stage : kAllStages) {
-    if (scatters_wide(stage) && !may_go_wide) continue;
-    shaped.shapes.at(index_of(stage)) = shape_of(stage, geometry, limits.group, tuning);
-  }
-
-  const auto wide = may_go_wide ? wide_plan(shaped, limits, tuning) : std::nullopt;
-  Plan plan = wide ? *wide : narrow_plan(shaped, limits, tuning);
-  if (fixed_rounds == 0) plan.peel = peel_plan(plan, tuning);
-  for (const Stage stage : kAllStages) {
-    if (!plan.uses(stage)) plan.shapes.at(index_of(stage)) = {};
-  }
-  return plan;
+std::vector<Plan> all_plans(unsigned edge_bits, const DeviceLimits& limits, const Tuning& tuning,
+                            unsigned fixed_rounds) {
+  return Planner{{Geometry::of(edge_bits), rounds_for(edge_bits, fixed_rounds), limits, tuning}}
+      .run(Opening{});
 }
 
 }  // namespace corella

@@ -9,6 +9,6 @@ namespace corella {
 // Trims one graph on an idle lane, timing each stage and counting its edges.
 [[nodiscard]] std::vector<StageProfile> profile_graph(gpu::Device& device, Lane& lane,
                                                       const Plan& plan, const Keys& keys,
-                                                      unsigned rounds, const Ticket& ticket);
+                                                      const Goal& goal, const Ticket& ticket);
 
 }  // namespace corella

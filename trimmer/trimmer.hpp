@@ -11,7 +11,7 @@
 
 namespace corella {
 
-// What is left of a graph. It holds every edge of every cycle, unless edges were dropped.
+// What is left of a graph. It holds every edge of every wanted cycle, unless edges were dropped.
 struct Survivors {
   std::vector<Edge> edges;
   std::uint64_t dropped = 0;
@@ -22,11 +22,19 @@ struct RecoveredEdges {
   std::uint64_t dropped = 0;
 };
 
+// What is wanted of one graph.
+struct Goal {
+  unsigned rounds = 0;  // within the trimmer's range
+  // If not 0, a graph with no cycle of this length may be left with no edge at all.
+  unsigned cycle_length = 0;
+};
+
 struct RoundRange {
   unsigned fewest = 0;
   unsigned usual = 0;
   unsigned most = 0;
 
+  [[nodiscard]] bool adapt() const { return fewest < most; }
   bool operator==(const RoundRange&) const = default;
 };
 
@@ -54,15 +62,15 @@ class Trimmer {
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   [[nodiscard]] virtual std::string description() const = 0;
 
-  // `rounds` lies in rounds(). Gives nothing, soon, once `abandon` is set.
-  [[nodiscard]] virtual std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+  // Gives nothing, soon, once `abandon` is set.
+  [[nodiscard]] virtual std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
                                                       std::stop_token abandon) = 0;
 
   // Every edge of the graph that ends in one of `u_nodes`, which ascend. Runs beside trim().
   [[nodiscard]] virtual RecoveredEdges recover(const Keys& keys,
                                                std::span<const std::uint32_t> u_nodes) = 0;
 
-  [[nodiscard]] virtual std::vector<StageProfile> profile(const Keys& keys, unsigned rounds) = 0;
+  [[nodiscard]] virtual std::vector<StageProfile> profile(const Keys& keys, const Goal& goal) = 0;
 };
 
 }  // namespace corella

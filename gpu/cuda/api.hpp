@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "gpu/device_info.hpp"
 #include "support/library.hpp"
 
 namespace corella::gpu::cuda {
@@ -68,5 +69,6 @@ void check(std::string_view subject, const Function<Pointer>& function, Args... 
 [[nodiscard]] CUdevice device_at(unsigned ordinal);
 [[nodiscard]] unsigned attribute_of(CUdevice device, CUdevice_attribute attribute);
 [[nodiscard]] int architecture_of(CUdevice device);
+[[nodiscard]] Multiprocessor multiprocessor_of(CUdevice device);
 
 }  // namespace corella::gpu::cuda

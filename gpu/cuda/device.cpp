@@ -6,6 +6,7 @@
 #include "gpu/backends.hpp"
 #include "gpu/cuda/api.hpp"
 #include "gpu/cuda/nvrtc.hpp"
+#include "gpu/imitation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -249,13 +250,18 @@ class CudaDevice final : public Device {
                      join(nvrtc_options(line_info), " "));
   }
   Binary compile(const KernelSource& source, bool line_info) override {
-    const auto target = target_for(architecture_of(context_.device()), nvrtc_facts().architectures);
+    auto target = target_for(std::stoi(info_.architecture.substr(3)), nvrtc_facts().architectures);
     if (!target) throw std::logic_error{"a card that NVRTC has no target for was listed"};
+    if (info_.imitates) target->native = false;  // the driver finishes it for the real card
     return compile_with_nvrtc(source, *target, line_info);
   }
 
   std::unique_ptr<Kernel> load(const KernelSource& source, const std::string& image) override {
-    return std::make_unique<CudaKernel>(context_, source, image);
+    KernelSource padded = source;
+    padded.shared_bytes =
+        padded_shared_bytes(source.threads, source.shared_bytes, info_.multiprocessor,
+                            multiprocessor_of(context_.device()));
+    return std::make_unique<CudaKernel>(context_, padded, image);
   }
 
  private:

@@ -34,6 +34,7 @@ struct Loader {
   CORELLA_IMPORT(clGetDeviceInfo);
   CORELLA_IMPORT(clGetEventInfo);
   CORELLA_IMPORT(clGetEventProfilingInfo);
+  CORELLA_IMPORT(clGetKernelWorkGroupInfo);
   CORELLA_IMPORT(clGetPlatformIDs);
   CORELLA_IMPORT(clGetProgramBuildInfo);
   CORELLA_IMPORT(clGetProgramInfo);

@@ -130,7 +130,19 @@ class ClKernel final : public Kernel {
         program_{std::move(program)},
         kernel_{
             create(subject_, loader().clCreateKernel, program_.get(), source.entry_point.c_str())},
-        threads_{source.threads} {}
+        threads_{source.threads} {
+    // A compiler may add shared memory of its own, and a launch would then fail less clearly.
+    cl_ulong shared_bytes = 0;
+    check(subject_, loader().clGetKernelWorkGroupInfo, kernel_.get(), context.device,
+          cl_kernel_work_group_info{CL_KERNEL_LOCAL_MEM_SIZE}, sizeof shared_bytes, &shared_bytes,
+          nullptr);
+    if (shared_bytes > property_of<cl_ulong>(context.device, CL_DEVICE_LOCAL_MEM_SIZE)) {
+      throw Error{Fault::compile,
+                  "{}: the driver gives it {} B of shared memory where {} B were planned, which is "
+                  "more than the device has. Lower --shared-memory, and report this.",
+                  subject_, shared_bytes, source.shared_bytes};
+    }
+  }
 
   Command launch(cl_command_queue queue, bool followed, std::uint32_t groups,
                  std::initializer_list<Argument> arguments) const {

@@ -6,7 +6,6 @@
 #include "tests/gpu/counting_compiler.hpp"
 #include "tests/temporary_folder.hpp"
 #include "trimmer/open.hpp"
-#include "trimmer/schedule.hpp"
 
 namespace corella::fuzz {
 namespace {
@@ -24,10 +23,10 @@ void plan_with(const StoredTuning& stored) {
       limits_of(card, kMemory, {.memory_cap = memory_cap, .shared_memory_cap = shared_memory_cap});
   const Plan plan = make_plan(edge_bits, limits, stored.tuning);
   require(plan.memory_bytes() <= memory_cap, "a plan keeps to its memory");
-  for (const Step& step : schedule(plan, plan.rounds.fewest, plan.lanes)) {
-    const Shape& shape = plan.shape(step.stage);
-    require(step.groups > 0 && shape.threads > 0 && shape.threads <= card.max_group_threads &&
-                shape.shared_bytes <= limits.group.shared_bytes,
+  for (const Step& step : plan.steps({plan.rounds.fewest, 42}, plan.choice.lanes)) {
+    const KernelRow& row = plan.kernels.at(step.kernel);
+    require(step.groups > 0 && row.threads > 0 && row.threads <= card.max_group_threads &&
+                row.shared_bytes() <= limits.group.shared_bytes,
             "every step can be launched");
   }
 }

@@ -1,9 +1,11 @@
 #include "gpu/compiler.hpp"
 
+#include <set>
 #include <thread>
 
 #include "gpu/catalogue.hpp"
 #include "gpu/cuda/nvrtc.hpp"
+#include "gpu/imitation.hpp"
 #include "support/files.hpp"
 #include "tests/fixtures.hpp"
 #include "tests/gpu/counting_compiler.hpp"
@@ -98,6 +100,16 @@ TEST_P(Compiler, AnImpossibleAllocationNamesTheDeviceAndTheBuffer) {
       testing::AllOf(HasSubstr("out_of_memory: " + to_string(device().id)), HasSubstr("a hoard")));
 }
 
+TEST_P(Compiler, RefusesAKernelWhoseSharedMemoryIsNotAsPlanned) {
+  const Plan plan = make_plan(11, limits_of(device(), kGiB, options_for(11)), {});
+  const KernelRow& row = plan.kernels[plan.recover];
+  EXPECT_EQ(row.shared_bytes(), 4 * row.constant("FILTER_WORDS"));
+  auto source = row.source(1);
+  source.text.insert(source.text.find("#define SHARED_BYTES ") + 21, "4 + ");
+  EXPECT_THAT(error_of([&] { return gpu::build_kernel(*gpu::open_device(device()), source, {}); }),
+              HasSubstr("compile: "));
+}
+
 TEST(NvrtcTarget, IsTheCardsOwnOrElsePtxOfTheNewestItRuns) {
   const std::vector known{75, 86, 89, 90};
   EXPECT_EQ(gpu::cuda::target_for(86, known), (gpu::cuda::Target{86, true}));
@@ -110,12 +122,24 @@ TEST(DriverJit, FinishesPtxAndShowsItsLogOnFailure) {
   if (!info) GTEST_SKIP() << "this machine has no cuda device";
   const auto device = gpu::open_device(*info);
   const Plan plan = make_plan(19, limits_of(*info, kGiB, {}), {});
-  const auto source = source_of(Stage::trim, plan.shape(Stage::trim), plan.geometry, 1);
+  const auto source = plan.kernels.front().source(1);
   const auto ptx = gpu::cuda::compile_with_nvrtc(
       source, {gpu::cuda::nvrtc_facts().architectures.front(), false}, false);
   EXPECT_NE(device->load(source, ptx.image), nullptr);
   EXPECT_THAT(error_of([&] { return device->load(source, ptx.image + "\nnonsense"); }),
               HasSubstr("nonsense"));
+}
+
+TEST(DriverJit, RunsAnImitatedCardsPtx) {
+  const auto info = device_of_kind("cuda");
+  if (!info || info->shared_memory_bytes < 64 * kKiB)
+    GTEST_SKIP() << "this machine has no such cuda device";
+  const auto imitated = gpu::imitating(*info, "sm_75");
+  const auto device = gpu::open_device(imitated);
+  const auto source = make_plan(19, limits_of(imitated, kGiB, {}), {}).kernels.front().source(1);
+  const auto image = device->compile(source, false).image;
+  EXPECT_THAT(image, HasSubstr(".target sm_75"));
+  EXPECT_NE(device->load(source, image), nullptr);
 }
 
 class Nvrtc : public testing::TestWithParam<int> {};
@@ -127,19 +151,14 @@ TEST_P(Nvrtc, CompilesEveryKernelWithoutWarning) {
     GTEST_SKIP() << absent;
   const auto target =
       must(gpu::cuda::target_for(GetParam(), gpu::cuda::nvrtc_facts().architectures));
-  const std::uint32_t shared_kib = GetParam() == 75 ? 64 : 99;
-  const DeviceLimits small{11 * kGiB, 11 * kGiB, {shared_kib * 1024, 1024}, 60};
-  const Tuning tuning =
-      default_tuning({.architecture = "sm_", .shared_memory_bytes = small.group.shared_bytes});
-  std::vector plans{make_plan(32, small, tuning)};
-  if (GetParam() == 90) {
-    plans.push_back(make_plan(32, {78 * kGiB, 78 * kGiB, {227 * 1024, 1024}, 132}, {.wide = 1}));
-    plans.push_back(make_plan(31, {22 * kGiB, 22 * kGiB, small.group, 60}, {}));
-  }
-  for (const Plan& plan : plans) {
-    for (const Stage stage : kAllStages) {
-      if (!plan.uses(stage)) continue;
-      const auto source = source_of(stage, plan.shape(stage), plan.geometry, 1);
+  const auto card =
+      GetParam() == 90 ? h100() : gpu::imitating(h100(), GetParam() == 75 ? "sm_75" : "sm_89");
+  std::set<std::string> compiled;
+  for (const std::uint64_t gib : {GetParam() == 90 ? 79U : 7U, 3U}) {
+    const Plan plan = make_plan(32, limits_of(card, gib * kGiB, {}), default_tuning(card));
+    for (const KernelRow& row : plan.kernels) {
+      const auto source = row.source(1);
+      if (!compiled.insert(source.text).second) continue;
       const auto binary = gpu::cuda::compile_with_nvrtc(source, target, true);
       EXPECT_THAT(binary.image, testing::StartsWith(target.native ? "\177ELF" : "//"));
       EXPECT_THAT(binary.intermediate, HasSubstr(".loc"));

@@ -20,9 +20,7 @@ class TamperedDevice final : public gpu::Device {
   // May change the bytes, once they have arrived.
   std::function<void(std::span<std::byte>)> downloaded;
 
-  [[nodiscard]] const gpu::Buffer& newest(const std::string& label) const {
-    return *buffers_.at(label);
-  }
+  [[nodiscard]] gpu::Buffer& newest(const std::string& label) const { return *buffers_.at(label); }
 
   [[nodiscard]] const gpu::DeviceInfo& info() const override { return real_->info(); }
   [[nodiscard]] std::uint64_t free_bytes() const override;
@@ -41,7 +39,7 @@ class TamperedDevice final : public gpu::Device {
 
  private:
   std::unique_ptr<gpu::Device> real_;
-  std::map<std::string, const gpu::Buffer*> buffers_;
+  std::map<std::string, gpu::Buffer*> buffers_;
   // By source: a test may open hundreds of trimmers.
   std::map<std::string, std::unique_ptr<gpu::Kernel>> kernels_;
 };

@@ -85,7 +85,7 @@ TEST_P(DeviceFaults, TheCallsThatMiningDoesNotRepeatFailAsClearly) {
   card->before = [fail = card->before](std::string_view call) {
     if (call != "compile") fail(call);
   };
-  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for(11))->profile({}, 24); }),
+  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for(11))->profile({}, {24}); }),
             "device: milliseconds_since failed");
 }
 

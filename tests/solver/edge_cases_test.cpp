@@ -86,7 +86,8 @@ TEST_P(LargestGraph, KeepsAndRecoversItsFirstAndLastEdge) {
     for (const auto& [nonce, index] : {std::pair{25U, 0U}, {8U, UINT32_MAX}}) {
       const Keys keys = test_keys({}, nonce);
       const Edge edge = edge_at(keys, 32, index);
-      EXPECT_EQ(std::ranges::count(must(trimmer->trim(keys, kRounds, {})).edges, edge), 1) << index;
+      EXPECT_EQ(std::ranges::count(must(trimmer->trim(keys, {kRounds}, {})).edges, edge), 1)
+          << index;
       EXPECT_THAT(trimmer->recover(keys, std::array{edge.u}).indices, Contains(index));
     }
   }

@@ -1,6 +1,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "gpu/catalogue.hpp"
+#include "gpu/imitation.hpp"
 #include "pow/keys.hpp"
 #include "solver/self_test.hpp"
 #include "tests/fixtures.hpp"
@@ -28,7 +30,7 @@ class KnownCycles : public OnDevice {
     std::size_t started = 0;
     std::size_t finished = 0;
     run_pipeline(
-        *open_trimmer(device(), options), set.puzzle,
+        *open_trimmer(gpu::imitating(device(), options.imitated), options), set.puzzle,
         [&](const std::stop_token&) -> std::optional<GraphTask> {
           if (started == nonces.size()) return std::nullopt;
           const auto nonce = nonces[started++];
@@ -68,18 +70,22 @@ TEST_P(WholeDevice, FindsEveryKnownLargeCycle) {
 
 // Wherever a graph is given up, the kernels behind it must cope with what it leaves.
 TEST_P(WholeDevice, SurvivesAGraphAbandonedAtAnyMoment) {
-  auto options = options_for(32);
-  options.shared_memory_cap = kUncapped;
-  const auto trimmer = open_trimmer(device(), options);
-  for (auto delay = 0ms; delay < 260ms; delay += 4ms) {
-    const std::stop_source abandon;
-    const std::jthread new_tip{[&] {
-      std::this_thread::sleep_for(delay);
-      abandon.request_stop();
-    }};
-    std::ignore = trimmer->trim(test_keys({}, 1), trimmer->rounds().usual, abandon.get_token());
+  for (const std::uint64_t memory : {kUncapped, 11 * kGiB}) {
+    auto options = options_for(32);
+    options.memory_cap = memory;
+    options.shared_memory_cap = kUncapped;
+    const auto trimmer = open_trimmer(device(), options);
+    for (auto delay = 0ms; delay < 260ms; delay += 6ms) {
+      const std::stop_source abandon;
+      const std::jthread new_tip{[&] {
+        std::this_thread::sleep_for(delay);
+        abandon.request_stop();
+      }};
+      std::ignore =
+          trimmer->trim(test_keys({}, 1), {trimmer->rounds().usual, 42}, abandon.get_token());
+    }
+    EXPECT_EQ(error_of([&] { self_test(*trimmer, 32); }), "no error");
   }
-  EXPECT_EQ(error_of([&] { self_test(*trimmer, 32); }), "no error");
 }
 
 class SmallMemory : public KnownCycles {};
@@ -88,20 +94,32 @@ INSTANTIATE_TEST_SUITE_P(On, SmallMemory, testing::Values("cuda"), OnDevice::nam
 TEST_P(SmallMemory, FindsEveryKnownC31AndC32Cycle) {
   for (const auto& set : known_sets()) {
     if (set.puzzle.edge_bits < 31) continue;
-    for (const auto& [gib, shared_kib] : {std::pair{22U, 99U},
-                                          {14U, 99U},
-                                          {11U, 99U},
-                                          {7U, 99U},
-                                          {3U, 99U},
-                                          {7U, 64U},
-                                          {7U, 32U}}) {
+    for (const auto& [gib, architecture] : {std::pair{22U, "sm_89"},
+                                            {11U, "sm_89"},
+                                            {7U, "sm_86"},
+                                            {7U, "sm_75"},
+                                            {5U, "sm_86"},
+                                            {3U, "sm_86"}}) {
       auto options = options_for(set.puzzle.edge_bits);
       options.memory_cap = gib * kGiB;
-      options.shared_memory_cap = shared_kib * kKiB;
-      expect_found(set, options);
-      options.tuning = differences({}, default_tuning({.architecture = "sm_89"}));
+      options.imitated = architecture;
       expect_found(set, options);
     }
+    auto options = options_for(set.puzzle.edge_bits);
+    options.memory_cap = 7 * kGiB;
+    options.shared_memory_cap = 32 * kKiB;
+    expect_found(set, options);
+  }
+}
+
+// Each size has a layout of its own, and a fault may lie in just one of them.
+TEST_P(SmallMemory, FindsAKnownC32CycleAtEveryWholeGiB) {
+  const auto card = gpu::imitating(device(), "sm_89");
+  const std::shared_ptr opened = gpu::open_device(card);
+  for (std::uint64_t gib = 3; gib <= 32; ++gib) {
+    auto options = options_for(32);
+    options.memory_cap = gib * kGiB;
+    EXPECT_EQ(error_of([&] { self_test(*open_trimmer(opened, options), 32); }), "no error") << gib;
   }
 }
 

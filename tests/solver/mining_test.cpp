@@ -22,16 +22,16 @@ class Saboteur final : public Trimmer {
   [[nodiscard]] RoundRange rounds() const override { return real_->rounds(); }
   [[nodiscard]] std::uint64_t memory_bytes() const override { return 0; }
   [[nodiscard]] std::string description() const override { return {}; }
-  std::optional<Survivors> trim(const Keys& keys, unsigned rounds,
+  std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
                                 std::stop_token abandon) override {
-    auto survivors = must(real_->trim(keys, rounds, {}));
+    auto survivors = must(real_->trim(keys, goal, {}));
     spoil_(survivors, abandon);
     return abandon.stop_requested() ? std::nullopt : std::optional{survivors};
   }
   RecoveredEdges recover(const Keys& keys, std::span<const std::uint32_t> u_nodes) override {
     return real_->recover(keys, u_nodes);
   }
-  std::vector<StageProfile> profile(const Keys& /*keys*/, unsigned /*rounds*/) override {
+  std::vector<StageProfile> profile(const Keys& /*keys*/, const Goal& /*goal*/) override {
     return {};
   }
 

@@ -10,21 +10,39 @@ namespace corella::test {
 [[nodiscard]] std::vector<Edge> sorted_survivors(Trimmer& trimmer, const Keys& keys,
                                                  unsigned rounds);
 
-// Gives a plan a web of `edges`, behind all else.
+// Gives a plan a web of `edges`.
 [[nodiscard]] Plan peeling(Plan plan, unsigned after_rounds, std::uint32_t edges);
+
+// The best of the plans with this opening that are `wanted`.
+template <class Kind>
+[[nodiscard]] std::optional<Plan> best_with(const std::vector<Plan>& plans,
+                                            const std::function<bool(const Kind&)>& wanted = {}) {
+  for (const Plan& plan : plans) {
+    const Kind* const opening = std::get_if<Kind>(&plan.opening);
+    if (opening != nullptr && (!wanted || wanted(*opening))) return plan;
+  }
+  return std::nullopt;
+}
 
 // A test of the kernels, with plans that take small graphs through every one of them.
 class OnGpu : public OnDevice {
  protected:
-  // A plan for any number of rounds from `fewest_rounds` on.
-  [[nodiscard]] Plan plan_for(unsigned edge_bits,
-                              const std::function<void(DeviceLimits&)>& restrict = {},
-                              unsigned fewest_rounds = 1, const Tuning& tuning = {}) const;
-  // The plan for ever less memory, until it is of the kind wanted.
+  // The plans for any number of rounds from `fewest_rounds` on.
+  [[nodiscard]] std::vector<Plan> plans_for(unsigned edge_bits,
+                                            const std::function<void(DeviceLimits&)>& restrict = {},
+                                            unsigned fewest_rounds = 1,
+                                            const Tuning& tuning = {}) const;
+  // Sliced, with all the memory that it wants.
+  [[nodiscard]] Plan plan_for(unsigned edge_bits, const Tuning& tuning = {}) const;
+  // The sliced plan for ever less memory, until it is of the kind wanted.
   [[nodiscard]] Plan squeezed_plan(unsigned edge_bits,
-                                   const std::function<bool(const Plan&)>& wanted) const;
+                                   const std::function<bool(const SlicedOpening&)>& wanted) const;
   [[nodiscard]] Plan lean_plan() const;
-  [[nodiscard]] Plan wide_plan() const { return plan_for(11, {}, 12, {.wide = 1}); }
+  [[nodiscard]] Plan wide_plan(unsigned edge_bits = 11, Tuning tuning = {},
+                               std::uint32_t cuts = 9) const;
+  [[nodiscard]] Plan posted_plan(unsigned edge_bits = 14, const Tuning& tuning = {.lean_rounds = 2},
+                                 const std::function<void(DeviceLimits&)>& restrict = {}) const;
+  [[nodiscard]] Plan screened_plan(unsigned edge_bits = 11, const Tuning& tuning = {}) const;
   [[nodiscard]] std::unique_ptr<Trimmer> trimmer_for(const Plan& plan) const;
 
   Keys random_keys() { return {random_(), random_(), random_(), random_()}; }

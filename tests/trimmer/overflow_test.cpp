@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "pow/keys.hpp"
+#include "support/overloaded.hpp"
 #include "tests/gpu/tampered_device.hpp"
-#include "tests/trimmer/extent.hpp"
+#include "tests/trimmer/footprint.hpp"
 #include "tests/trimmer/on_gpu.hpp"
 #include "trimmer/cpu_trimmer.hpp"
 #include "trimmer/gpu_trimmer.hpp"
@@ -9,62 +11,63 @@
 namespace corella::test {
 namespace {
 
-// All of the arena that a step has any business writing.
-Extent output_of(const Step& step, const Plan& plan) {
-  const auto& [in, out, alive_offset, first, lines, crosses, merged, spread, round] =
-      step.arguments;
-  const std::uint32_t narrow = plan.geometry.lines();
-  const std::uint32_t wide = plan.geometry.wide_lines();
-  const auto kernel = kernel_of(step.stage);
-  if (kernel == "seed") return extent_of(out, 0, narrow, first, lines, plan);
-  if (kernel == "split") return extent_of(out, first, lines, 0, plan.geometry.fines(), plan);
-  if (kernel == "trim" || kernel == "tail") return extent_of(out, first, lines, 0, narrow, plan);
-  if (kernel == "sieve") return extent_of(out, 0, lines, 0, crosses / merged, plan);
-  if (kernel == "wide_seed") return extent_of(out, 0, narrow, 0, wide, plan);
-  if (kernel == "wide_hash") return extent_of(out, 0, wide, 0, wide, plan);
-  if (kernel == "strike") return {alive_offset, plan.arena_bytes()};
-  if (plan.peel && peels(step.stage))
-    return {plan.peel->offset, plan.peel->offset + plan.peel->bytes()};
-  return {0, 0};
-}
-
 // Every bucket is cut down, so each has its old neighbourhood to spill into.
 Plan cramped(Plan plan, std::uint32_t entries) {
-  for (auto& round : plan.split_rounds) round.seeded = round.fine = {entries};
-  if (plan.wide)
-    plan.wide = WidePlan{{9 * 16}, {16}, plan.wide->thirds_from, plan.wide->narrow_from};
-  plan.whole = {16};
-  plan.tail = {4};
+  const auto cramp = [&](SlicedOpening& sliced) {
+    for (auto& round : sliced.rounds)
+      round.seeded.room = round.trimming.splitting.fine.room = {entries};
+    sliced.whole = {16};
+  };
+  std::visit(Overloaded{cramp,
+                        [&](PostedOpening& posted) {
+                          for (auto& round : posted.rounds) round.tiles = 2;
+                          cramp(posted.last_round);
+                        },
+                        [](WideOpening& wide) {
+                          wide.seeded = {9 * 16};
+                          wide.hashed = {16};
+                          wide.merged = {16};
+                        }},
+             plan.opening);
+  for (auto& round : plan.later.split_rounds) round.splitting.fine.room = {entries};
+  plan.later.tail_room = {4};
   return plan;
 }
 
 class Overflow : public OnGpu {
  protected:
   // Compares the arena before and after every launch.
-  void expect_contained(const Plan& plan, unsigned rounds) {
+  Survivors contained_survivors(const Plan& plan, const Keys& keys, const Goal& goal) {
     const auto watched = std::make_shared<TamperedDevice>(device());
     const auto trimmer = make_gpu_trimmer(watched, plan, options_for(0).compile);
-    const auto steps = schedule(plan, rounds, 1);
+    const auto steps = plan.steps(goal);
     const auto before = watched->pin(plan.arena_bytes());
     const auto after = watched->pin(plan.arena_bytes());
     std::size_t launches = 0;
     watched->around_launch = [&](gpu::Stream& stream, const std::function<void()>& launch) {
+      // No kernel may trust what it has not written.
+      if (launches == 0) stream.fill(watched->newest("edge buckets"), 0, plan.arena_bytes(), ~0U);
       stream.download(watched->newest("edge buckets"), before->bytes());
       launch();
       stream.download(watched->newest("edge buckets"), after->bytes());
       stream.record()->wait();
       const Step& step = steps.at(launches++);
-      const auto [begin, end] = output_of(step, plan);
-      for (const auto& bytes : {before->bytes(), after->bytes()}) {
-        std::ranges::fill(bytes.subspan(begin, end - begin), std::byte{});
+      for (const auto& [begin, end] : footprint_of(step, plan).written) {
+        std::ranges::fill(before->bytes().subspan(begin, end - begin), std::byte{});
+        std::ranges::fill(after->bytes().subspan(begin, end - begin), std::byte{});
       }
       EXPECT_TRUE(std::ranges::equal(before->bytes(), after->bytes()))
-          << kernel_of(step.stage) << " " << step.arguments.round;
+          << plan.kernels[step.kernel].name << " " << step.round;
     };
-    const Keys keys = random_keys();
-    auto survivors = must(trimmer->trim(keys, rounds, {}));
+    auto survivors = must(trimmer->trim(keys, goal, {}));
     std::ranges::sort(survivors.edges);
     EXPECT_EQ(launches, steps.size());
+    return survivors;
+  }
+
+  void expect_contained(const Plan& plan, unsigned rounds) {
+    const Keys keys = random_keys();
+    const auto survivors = contained_survivors(plan, keys, {rounds});
     EXPECT_GT(survivors.dropped, 0);
     EXPECT_TRUE(std::ranges::includes(
         sorted_survivors(*make_cpu_trimmer(plan.geometry.edge_bits), keys, 0), survivors.edges));
@@ -77,7 +80,8 @@ TEST_P(Overflow, NeverWritesOutsideTheGridThatItFills) {
     expect_contained(cramped(plan_for(12), entries), 8);
     expect_contained(cramped(lean_plan(), entries), 8);
   }
-  expect_contained(cramped(plan_for(16, {}, 12, {.wide = 1}), 16), 14);
+  expect_contained(cramped(wide_plan(16), 16), 14);
+  expect_contained(cramped(posted_plan(), 64), 8);
   expect_contained(peeling(plan_for(12), 10, 8), 20);
 }
 
@@ -86,7 +90,7 @@ TEST_P(Overflow, OfTheListForTheHostIsCounted) {
   const auto all = sorted_survivors(*make_cpu_trimmer(12), keys, 1).size();
   Plan plan = plan_for(12);
   plan.rounds.fewest = 20;  // which sizes the list
-  const auto survivors = must(trimmer_for(plan)->trim(keys, 1, {}));
+  const auto survivors = must(trimmer_for(plan)->trim(keys, {1}, {}));
   EXPECT_GT(survivors.dropped, 0);
   EXPECT_EQ(survivors.edges.size() + survivors.dropped, all);
 }
@@ -94,7 +98,7 @@ TEST_P(Overflow, OfTheListForTheHostIsCounted) {
 TEST_P(Overflow, OfTheWebIsCounted) {
   const Keys keys = random_keys();
   const auto trimmer = trimmer_for(peeling(plan_for(12), 10, 8));
-  EXPECT_EQ(must(trimmer->trim(keys, 20, {})).dropped,
+  EXPECT_EQ(must(trimmer->trim(keys, {20}, {})).dropped,
             sorted_survivors(*trimmer, keys, 10).size() - 8);
 }
 
@@ -102,43 +106,80 @@ TEST_P(Overflow, InAWidePlanIsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
   const auto whole_graph = sorted_survivors(*make_cpu_trimmer(16), keys, 0);
   const auto after_one_round = sorted_survivors(*make_cpu_trimmer(16), keys, 1);
-  Plan plan = plan_for(16, {}, 12, {.wide = 1});
-  WidePlan wide = must(plan.wide);
-  wide.seeded = {144};
-  wide.hashed = {16};
-  plan.wide = wide;
-  plan.tail = {16};
-  auto survivors = must(trimmer_for(plan)->trim(keys, wide.narrow_from, {}));
+  auto survivors = must(trimmer_for(cramped(wide_plan(16), 16))->trim(keys, {8}, {}));
   std::ranges::sort(survivors.edges);
   EXPECT_GT(survivors.dropped, 0);
   EXPECT_LT(survivors.dropped, whole_graph.size());
   EXPECT_TRUE(std::ranges::includes(after_one_round, survivors.edges));
 }
 
+TEST_P(Overflow, OfAWalkIsCountedToTheEdge) {
+  Plan plan = posted_plan(14, {.lean_rounds = 1, .envelope_notes = 16});
+  PostedRound& round = std::get<PostedOpening>(plan.opening).rounds.at(0);
+  round.tiles = 1;
+  const KernelRow& post = plan.kernels[round.post];
+  const std::uint64_t steps =
+      std::uint64_t{4} * post.constant("QUADS") * post.threads * round.routes * round.slices;
+  const auto dropped = must(trimmer_for(plan)->trim(random_keys(), {2}, {})).dropped;
+  // Only the tile's few spills are dropped beside the edges that it did not reach.
+  EXPECT_GE(dropped, edge_count(14) - steps);
+  EXPECT_LT(dropped, edge_count(14) - steps + 32);
+}
+
+TEST_P(Overflow, OfTheSpillsIsCounted) {
+  Plan plan = posted_plan(14, {.lean_rounds = 1, .envelope_notes = 21});
+  plan.kernels[std::get<PostedOpening>(plan.opening).rounds.at(0).post].define("SPILLS", 2);
+  EXPECT_GT(must(trimmer_for(plan)->trim(random_keys(), {2}, {})).dropped, 0);
+}
+
+TEST_P(Overflow, InTheScreenCostsNoEdge) {
+  const Plan roomy = screened_plan();
+  const Goal goal{roomy.rounds.usual, 12};
+  const Keys keys = test_keys({}, 462);  // which has a cycle of 42
+  ASSERT_THAT(must(trimmer_for(roomy)->trim(keys, goal, {})).edges, testing::IsEmpty());
+  const auto unscreened = sorted_survivors(*trimmer_for(roomy), keys, goal.rounds);
+  ASSERT_THAT(unscreened, testing::Not(testing::IsEmpty()));
+  const std::vector<std::function<void(Plan&, Screen&)>> cramps{
+      [](Plan&, Screen& screen) { screen.splitting.fine.room = {16}; },
+      [](Plan&, Screen& screen) { screen.own_capacity = 4; },
+      [](Plan&, Screen& screen) { screen.relay_capacity = 1; },
+      [](Plan& plan, Screen& screen) { plan.kernels[screen.join_edges].define("MATCHES", 4); }};
+  for (const auto& cramp : cramps) {
+    Plan plan = roomy;
+    Screen screen = must(plan.later.screen);
+    cramp(plan, screen);
+    plan.later.screen = screen;
+    const auto survivors = contained_survivors(plan, keys, goal);
+    EXPECT_EQ(survivors.edges, unscreened);
+    EXPECT_EQ(survivors.dropped, 0);
+  }
+}
+
 TEST_P(Overflow, InTheTailIsCountedOnce) {
   Plan plan = plan_for(12);
-  plan.tail = {4};
+  plan.later.tail_room = {4};
   const auto trimmer = trimmer_for(plan);
   const Keys keys = random_keys();
-  const auto gathered = must(trimmer->trim(keys, plan.last_exact_round() + 1, {})).dropped;
+  const auto gathered = must(trimmer->trim(keys, {plan.last_exact_round + 1}, {})).dropped;
   EXPECT_GT(gathered, 0);
-  EXPECT_EQ(must(trimmer->trim(keys, plan.last_exact_round() + 2, {})).dropped, gathered);
+  EXPECT_EQ(must(trimmer->trim(keys, {plan.last_exact_round + 2}, {})).dropped, gathered);
 }
 
 TEST_P(Overflow, IsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
   const auto whole_graph = sorted_survivors(*make_cpu_trimmer(12), keys, 0);
+  const auto sliced = [](Plan& plan) -> auto& { return std::get<SlicedOpening>(plan.opening); };
   const std::vector<std::function<Room&(Plan&)>> rooms{
-      [](Plan& plan) -> Room& { return plan.split_rounds[0].seeded; },
-      [](Plan& plan) -> Room& { return plan.split_rounds[0].fine; },
-      [](Plan& plan) -> Room& { return plan.whole; },
-      [](Plan& plan) -> Room& { return plan.tail; }};
+      [&](Plan& plan) -> Room& { return sliced(plan).rounds[0].seeded.room; },
+      [&](Plan& plan) -> Room& { return sliced(plan).rounds[0].trimming.splitting.fine.room; },
+      [&](Plan& plan) -> Room& { return sliced(plan).whole; },
+      [](Plan& plan) -> Room& { return plan.later.tail_room; }};
   for (const auto& room_in : rooms) {
     Plan plan = plan_for(12);
     room_in(plan) = {&room_in == &rooms.back() ? 4U : 32U};
-    const auto rounds = static_cast<unsigned>(plan.split_rounds.size()) + 1;
+    const unsigned rounds = plan.later.first_tail_round;
     auto survivors =
-        must(trimmer_for(plan)->trim(keys, &room_in == &rooms.back() ? rounds : 1, {}));
+        must(trimmer_for(plan)->trim(keys, {&room_in == &rooms.back() ? rounds : 1}, {}));
     std::ranges::sort(survivors.edges);
     EXPECT_GT(survivors.dropped, 0);
     EXPECT_LT(survivors.dropped, whole_graph.size());

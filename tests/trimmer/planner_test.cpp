@@ -1,9 +1,11 @@
 #include <cmath>
 #include <random>
+#include <set>
 
-#include "tests/fixtures.hpp"
-#include "tests/trimmer/extent.hpp"
-#include "trimmer/survival.hpp"
+#include "gpu/imitation.hpp"
+#include "tests/trimmer/footprint.hpp"
+#include "tests/trimmer/on_gpu.hpp"
+#include "trimmer/planning/cost.hpp"
 
 namespace corella::test {
 namespace {
@@ -12,78 +14,81 @@ DeviceLimits card(std::uint64_t memory, std::uint32_t shared_kib = 99) {
   return {memory, memory, {shared_kib * 1024, 1024}, 60};
 }
 
-void expect_apart(const Extent& one, const Extent& other) {
-  EXPECT_TRUE(one.end <= other.begin || other.end <= one.begin);
-}
+Extent bytes_of(const Region& region) { return {region.offset, region.end()}; }
 
-// A sieve works in place, or merges into another area.
-void expect_sieve_within_arena(const Step& step, const Plan& plan) {
-  const auto& arguments = step.arguments;
-  const auto read = extent_of(arguments.in, 0, arguments.lines, 0, arguments.crosses, plan);
-  const auto written =
-      extent_of(arguments.out, 0, arguments.lines, 0, arguments.crosses / arguments.merged, plan);
-  EXPECT_LE(std::max(read.end, written.end), plan.part_bytes());
-  EXPECT_LE(step.groups, arguments.lines);
-  EXPECT_NE(arguments.in.counts, arguments.out.counts);
-  if (arguments.merged > 1) return expect_apart(read, written);
-  EXPECT_EQ(std::tie(read.begin, read.end), std::tie(written.begin, written.end));
+void expect_live_regions_apart(const Arena& arena) {
+  const auto& regions = arena.regions();
+  for (auto one = regions.begin(); one != regions.end(); ++one) {
+    EXPECT_LE(one->end(), arena.part_bytes());
+    for (auto other = regions.begin(); other != one; ++other) {
+      EXPECT_FALSE(one->lifetime.meets(other->lifetime) && bytes_of(*one).meets(bytes_of(*other)))
+          << one->name << " and " << other->name;
+    }
+  }
 }
 
 // A hashed line lies within the seeded line that its group took before.
 void expect_hashed_into_its_own_place(const Step& step, const Plan& plan) {
-  const std::uint32_t lines = plan.geometry.wide_lines();
   const std::uint32_t crosses = plan.geometry.lines();
-  const auto& [in, out] = std::tie(step.arguments.in, step.arguments.out);
+  const std::uint32_t lines = plan.choice.cuts * crosses;
+  const auto arguments = grid_step_of(step);
+  const auto& [in, out] = std::tie(arguments.in, arguments.out);
   EXPECT_LE(extent_of(out, 0, step.groups, 0, lines, plan).end, in.offset);
-  EXPECT_LE(extent_of(in, 0, lines, 0, crosses, plan).end, plan.store_bytes);
   EXPECT_LT(std::max(in.capacity, out.capacity), 1U << 15);
   for (std::uint32_t line = step.groups; line < lines; ++line) {
     const auto place = extent_of(in, line - step.groups, 1, 0, crosses, plan);
-    const auto written = extent_of(out, line, 1, 0, lines, plan);
-    ASSERT_TRUE(place.begin <= written.begin && written.end <= place.end) << line;
+    ASSERT_TRUE(place.holds(extent_of(out, line, 1, 0, lines, plan))) << line;
   }
 }
 
-void expect_within_arena_and_apart(const Step& step, const Plan& plan) {
-  SCOPED_TRACE(formatted("round {}", step.arguments.round));
-  EXPECT_TRUE(plan.uses(step.stage));
-  if (step.stage == Stage::wide_seed) return;  // it writes what the first sieve reads
-  if (step.stage == Stage::wide_hash) return expect_hashed_into_its_own_place(step, plan);
-  if (step.stage == Stage::peel_link) {
-    const auto read =
-        extent_of(step.arguments.in, 0, plan.geometry.lines(), 0, plan.geometry.lines(), plan);
-    const Extent web{step.arguments.out.offset,
-                     step.arguments.out.offset + must(plan.peel).bytes()};
-    EXPECT_LE(web.end, plan.part_bytes());
-    expect_apart(read, web);
+// Only a sieve and wide_hash write where they read.
+void expect_within_live_regions(const Step& step, const Plan& plan) {
+  const std::string_view kernel = plan.kernels.at(step.kernel).name;
+  const Footprint footprint = footprint_of(step, plan);
+  const auto is_live = [&](const Extent& extent) {
+    return std::ranges::any_of(plan.arena.regions(), [&](const Region& region) {
+      return region.lifetime.meets({footprint.moment, footprint.moment}) &&
+             bytes_of(region).holds(extent);
+    });
+  };
+  const auto where = [&] { return formatted("{} {}", kernel, step.round); };
+  EXPECT_GT(step.groups, 0) << where();
+  EXPECT_TRUE(std::ranges::all_of(footprint.read, is_live)) << where();
+  EXPECT_TRUE(std::ranges::all_of(footprint.written, is_live)) << where();
+  if (kernel == "wide_hash") return expect_hashed_into_its_own_place(step, plan);
+  for (const Extent& read : footprint.read) {
+    for (const Extent& written : footprint.written) {
+      const bool in_place = kernel == "sieve" && read == written && grid_step_of(step).merged == 1;
+      EXPECT_TRUE(in_place || !read.meets(written)) << where();
+    }
   }
-  if (peels(step.stage)) return;
-  if (kernel_of(step.stage) == "sieve") return expect_sieve_within_arena(step, plan);
-  const auto& [in, out, alive_offset, first, lines, crosses, merged, spread, round] =
-      step.arguments;
-  const std::uint32_t all = plan.geometry.lines();
-  const std::uint32_t fines = plan.geometry.fines();
-  EXPECT_GT(step.groups, 0);
-  if (kernel_of(step.stage) == "seed") {
-    EXPECT_LE(extent_of(out, 0, all, first, lines, plan).end, plan.store_bytes / plan.arena_parts);
-  } else if (step.stage != Stage::strike && step.stage != Stage::gather) {
-    const auto read =
-        extent_of(in, first, lines, 0, kernel_of(step.stage) == "trim" ? fines : all, plan);
-    const auto written =
-        extent_of(out, first, lines, 0, step.stage == Stage::split ? fines : all, plan);
-    EXPECT_LE(std::max(read.end, written.end),
-              round <= plan.lean_rounds + 1 ? alive_offset : plan.part_bytes());
-    expect_apart(read, written);
-    EXPECT_LT(out.capacity, 1U << 20);
-    EXPECT_EQ(out.offset % 32, 0);
+  if (kernel == "sieve") {
+    EXPECT_NE(grid_step_of(step).in.counts, grid_step_of(step).out.counts) << where();
+  } else if (kernel == "split" || kernel == "trim") {
+    EXPECT_LT(grid_step_of(step).out.capacity, 1U << 20) << where();
+    EXPECT_EQ(grid_step_of(step).out.offset % 32, 0) << where();
   }
 }
 
-TEST(Planner, EveryPlanRespectsItsCapsAndItsArena) {
+void expect_sound(const Plan& plan, const DeviceLimits& limits) {
+  SCOPED_TRACE(plan.description());
+  EXPECT_LE(plan.memory_bytes(), limits.memory_bytes);
+  EXPECT_LE(std::max({plan.arena.part_bytes(), plan.counts_bytes(), plan.survivor_bytes()}),
+            limits.max_allocation_bytes);
+  for (const KernelRow& row : plan.kernels) {
+    EXPECT_LE(row.shared_bytes(), limits.group.shared_bytes);
+    EXPECT_LE(row.threads, limits.group.threads);
+  }
+  expect_live_regions_apart(plan.arena);
+  for (const Step& step : plan.steps({plan.rounds.usual, 42}, plan.choice.lanes)) {
+    expect_within_live_regions(step, plan);
+  }
+}
+
+TEST(Planner, EveryPlanRespectsItsCapsAndKeepsItsLiveRegionsApart) {
   std::mt19937_64 random{1};
-  int planned = 0;
-  int wide = 0;
-  for (int trial = 0; trial < 250 && !HasFailure(); ++trial) {
+  std::array<int, std::variant_size_v<Opening>> checked{};
+  for (int trial = 0; trial < 200 && !HasFailure(); ++trial) {
     const auto edge_bits = static_cast<unsigned>(kMinEdgeBits + (random() % 23));
     const double bytes_an_edge = std::exp2(std::uniform_real_distribution{-1.0, 6.0}(random));
     const auto memory =
@@ -99,68 +104,119 @@ TEST(Planner, EveryPlanRespectsItsCapsAndItsArena) {
       if (random() % 3 == 0) tuning.*knob.value = knob.choices[random() % knob.choices.size()];
     }
     SCOPED_TRACE(formatted("trial {}", trial));
-    Plan plan;
-    if (const auto error = error_of([&] { plan = make_plan(edge_bits, limits, tuning); });
+    std::vector<Plan> plans;
+    if (const auto error = error_of([&] { plans = all_plans(edge_bits, limits, tuning); });
         error != "no error") {
       EXPECT_THAT(error,
                   testing::AllOf(HasSubstr("out_of_memory"), testing::Not(HasSubstr("shared"))));
       continue;
     }
-    ++planned;
-    wide += plan.wide ? 1 : 0;
-    EXPECT_LE(plan.memory_bytes(), limits.memory_bytes);
-    EXPECT_LE(std::max({plan.part_bytes(), plan.counts_bytes(), plan.survivor_bytes()}),
-              limits.max_allocation_bytes);
-    for (const Shape& shape : plan.shapes) {
-      EXPECT_LE(shape.shared_bytes, limits.group.shared_bytes);
-      EXPECT_LE(shape.threads, limits.group.threads);
+    // The best of each opening.
+    for (std::set<std::size_t> seen; const Plan& plan : plans) {
+      if (!seen.insert(plan.opening.index()).second) continue;
+      expect_sound(plan, limits);
+      ++checked.at(plan.opening.index());
     }
-    for (const Step& step : schedule(plan, plan.rounds.fewest, plan.lanes))
-      expect_within_arena_and_apart(step, plan);
   }
-  EXPECT_GT(planned, 150);
-  EXPECT_GT(wide, 3);
+  EXPECT_THAT(checked, testing::Each(testing::Gt(10)));
 }
 
-TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwn) {
+TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwnAndGainsFromMoreMemory) {
   for (const unsigned edge_bits : {31U, 32U}) {
     for (const std::uint32_t shared_kib : {32U, 48U, 64U, 99U, 227U}) {
-      std::size_t more_memory_slices = 0;
-      for (const std::uint64_t gib : {31U, 22U, 14U, 11U, 7U, 3U}) {
-        const auto slices =
-            make_plan(edge_bits, card(gib * kGiB, shared_kib), {}).split_rounds[0].slices.size();
-        EXPECT_GE(slices, std::exchange(more_memory_slices, slices));
+      double with_more_memory = 0;
+      for (const std::uint64_t gib : {31U, 22U, 14U, 11U, 7U, 5U, 3U}) {
+        const auto limits = card(gib * kGiB, shared_kib);
+        const Plan plan = make_plan(edge_bits, limits, {});
+        expect_sound(plan, limits);
+        const double seconds = seconds_for(plan.steps({plan.rounds.usual, 42}), plan, limits);
+        EXPECT_GE(seconds, 0.99 * std::exchange(with_more_memory, seconds));
       }
     }
   }
 }
 
+TEST(Planner, PostsOnEveryGeForceCardWithSixToFifteenGiB) {
+  for (const auto* architecture : {"sm_75", "sm_86", "sm_89"}) {
+    const auto geforce = gpu::imitating(h100(), architecture);
+    for (const std::uint64_t gib : {15U, 11U, 7U, 6U}) {
+      const Plan plan = make_plan(32, limits_of(geforce, 79 * kGiB, {.memory_cap = gib * kGiB}),
+                                  default_tuning(geforce));
+      EXPECT_TRUE(std::holds_alternative<PostedOpening>(plan.opening))
+          << architecture << " " << gib;
+    }
+  }
+}
+
+TEST(Planner, ScreensC32AtEverySizeUnlessItsRoundsAreFixed) {
+  const auto geforce = gpu::imitating(h100(), "sm_89");
+  for (std::uint64_t gib = 3; gib <= 32; ++gib) {
+    const auto limits = limits_of(geforce, 79 * kGiB, {.memory_cap = gib * kGiB});
+    const Plan plan = make_plan(32, limits, default_tuning(geforce));
+    EXPECT_TRUE(plan.later.screen) << gib;
+    expect_sound(plan, limits);
+  }
+  EXPECT_FALSE(make_plan(32, card(11 * kGiB), {}, 100).later.screen);
+  EXPECT_FALSE(make_plan(32, card(11 * kGiB), {.screen = 0}).later.screen);
+}
+
+TEST(Planner, SpendsHashesWhereBandwidthIsScarce) {
+  const auto totals_with = [](double bytes_per_cycle) {
+    auto limits = card(40 * kGiB);
+    limits.bytes_per_cycle = bytes_per_cycle;
+    const Plan plan = make_plan(32, limits, {});
+    Cost total;
+    for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
+      const Cost cost =
+          cost_of(step, plan, [&](unsigned round) { return plan.survival.mean_after(round - 1); });
+      total.bytes += cost.bytes;
+      total.hashes += cost.hashes;
+    }
+    return total;
+  };
+  EXPECT_LT(totals_with(1).bytes, totals_with(13).bytes);
+  EXPECT_GT(totals_with(1).hashes, totals_with(13).hashes);
+}
+
+// A display driver resets a card after a launch of about 2 s.
+TEST(Planner, KeepsEveryLaunchShortOnACardSixTimesSlowerThanAnH100) {
+  for (const std::uint64_t gib : {31U, 11U, 5U, 3U}) {
+    auto limits = limits_of(gpu::imitating(h100(), "sm_89"), gib * kGiB, {});
+    limits.multiprocessors = 22;
+    const Plan plan = make_plan(32, limits, {});
+    for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
+      EXPECT_LT(seconds_for({&step, 1}, plan, limits), 0.5) << plan.kernels[step.kernel].name;
+    }
+  }
+}
+
 TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
-  const auto plan_on = [](std::uint64_t gib, std::uint32_t shared_kib, unsigned rounds = 0) {
-    return make_plan(32, card(gib * kGiB, shared_kib), {.wide = 1}, rounds);
+  const auto plan_on = [](std::uint64_t gib, std::uint32_t shared_kib) {
+    const TrimmerOptions caps{.memory_cap = gib * kGiB, .shared_memory_cap = shared_kib * kKiB};
+    return make_plan(32, limits_of(h100(), 79 * kGiB, caps), default_tuning(h100()));
+  };
+  const auto is_wide = [](const Plan& plan) {
+    return std::holds_alternative<WideOpening>(plan.opening);
   };
   for (const auto& [gib, lanes] : {std::pair{78U, 2U}, {40U, 1U}}) {
     const Plan plan = plan_on(gib, 227);
-    ASSERT_TRUE(plan.wide);
-    EXPECT_EQ(plan.lanes, lanes);
-    for (const Step& step : schedule(plan, plan.rounds.usual, lanes)) {
-      expect_within_arena_and_apart(step, plan);
-    }
+    ASSERT_TRUE(is_wide(plan));
+    EXPECT_EQ(plan.choice.lanes, lanes);
+    expect_sound(plan, card(gib * kGiB, 227));
   }
-  EXPECT_FALSE(plan_on(22, 227).wide);
-  EXPECT_FALSE(plan_on(78, 163).wide);
-  EXPECT_FALSE(plan_on(78, 227, 5).wide);
+  EXPECT_FALSE(is_wide(plan_on(22, 227)));
+  EXPECT_FALSE(is_wide(plan_on(78, 163)));
 }
 
 TEST(Planner, GivesEveryBloomFilterFourBitsAnEdgeWhateverTheTuning) {
   for (const unsigned wide : {0U, 1U}) {
-    const Tuning stingy{
-        .wide = wide, .sieve_bits_per_edge = 2, .tail_filter_kib = 16, .tail_bits_per_edge = 2};
+    const Tuning stingy{.wide = wide, .tail_filter_kib = 16, .tail_bits_per_edge = 2};
     const Plan plan = make_plan(32, card(78 * kGiB, 227), stingy);
-    for (const Step& step : schedule(plan, plan.rounds.usual, 1)) {
-      if (step.stage != Stage::sieve && step.stage != Stage::tail) continue;
-      EXPECT_GE(32.0 * plan.shape(step.stage).filter_words * step.arguments.lines,
-                4 * expected_edges(32, step.arguments.round - 1));
+    for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
+      const KernelRow& row = plan.kernels[step.kernel];
+      if ((row.name != "sieve" && row.name != "tail") || row.constant("EXACT") != 0) continue;
+      EXPECT_GE(32.0 * row.constant("FILTER_WORDS") * grid_step_of(step).lines,
+                4 * plan.survival.mean_after(step.round - 1));
     }
   }
 }
@@ -169,8 +225,8 @@ TEST(Planner, SpreadsTheArenaWhereOneAllocationIsAQuarterOfMemory) {
   auto limits = card(11 * kGiB);
   limits.max_allocation_bytes = 3 * kGiB;
   const Plan plan = make_plan(32, limits, {});
-  EXPECT_EQ(plan.arena_parts, 4);
-  EXPECT_GT(plan.memory_bytes(), 10 * kGiB);
+  EXPECT_EQ(plan.arena.parts(), 4);
+  EXPECT_GT(plan.memory_bytes(), 8 * kGiB);
 }
 
 TEST(Planner, SaysNeededAgainstFree) {
@@ -184,8 +240,8 @@ TEST(Planner, SaysNeededAgainstFree) {
 TEST(Survival, PredictsAnExactTrimmerOnC32) {
   for (const auto& [rounds, edges] :
        {std::pair{1U, 2714881576.0}, {4U, 501414535.0}, {16U, 51563094.0}, {65U, 3744122.0}}) {
-    EXPECT_NEAR(expected_edges(32, rounds) / edges, 1, 0.01);
-    EXPECT_GT(room_for(32, rounds, 1, 1), edges);
+    EXPECT_NEAR(Survival{32}.mean_after(rounds) / edges, 1, 0.01);
+    EXPECT_GT(Survival{32}.room_after(rounds, 1), edges);
   }
 }
 

@@ -5,24 +5,29 @@
 #include "solver/self_test.hpp"
 #include "tests/trimmer/on_gpu.hpp"
 #include "trimmer/cpu_trimmer.hpp"
+#include "trimmer/rounds/recovery.hpp"
 
 namespace corella::test {
 namespace {
 
 class GpuTrimmer : public OnGpu {
  protected:
-  // Exactly up to the tail; after it no edge fewer than the reference, and few more.
+  // In the exact rounds the same edges as the reference, but for those that spill in posted rounds.
+  // After them no edge fewer than the reference, and few more.
   void expect_agreement(const Plan& plan, int graphs) {
     const auto trimmer = trimmer_for(plan);
     const auto reference = make_cpu_trimmer(plan.geometry.edge_bits);
-    const auto exact = plan.last_exact_round();
+    const unsigned first = std::max(plan.choice.lean_rounds + 1, plan.rounds.fewest);
+    const unsigned exact = plan.last_exact_round;
+    const bool spills = std::holds_alternative<PostedOpening>(plan.opening);
     for (int graph = 0; graph < graphs && !HasFailure(); ++graph) {
       const Keys keys = graph == 1 ? Keys{} : random_keys();
-      for (const unsigned rounds : {plan.rounds.fewest, std::max(exact, plan.rounds.fewest)}) {
+      for (const unsigned rounds : {first, exact}) {
         if (rounds > exact) continue;
-        EXPECT_TRUE(sorted_survivors(*trimmer, keys, rounds) ==
-                    sorted_survivors(*reference, keys, rounds))
-            << rounds;
+        const auto left = sorted_survivors(*trimmer, keys, rounds);
+        const auto expected = sorted_survivors(*reference, keys, rounds);
+        EXPECT_TRUE(std::ranges::includes(left, expected)) << rounds;
+        EXPECT_LE(left.size(), expected.size() + (spills ? expected.size() / 16 : 0)) << rounds;
       }
       const auto late = sorted_survivors(*trimmer, keys, exact + 16);
       EXPECT_TRUE(std::ranges::includes(late, sorted_survivors(*reference, keys, exact + 16)));
@@ -40,47 +45,81 @@ TEST_P(GpuTrimmer, AgreesWithTheReference) {
 }
 
 TEST_P(GpuTrimmer, AgreesWhenSeedingInSlices) {
-  const Plan plan =
-      squeezed_plan(19, [](const Plan& any) { return any.split_rounds[0].slices.size() > 1; });
-  ASSERT_EQ(plan.lean_rounds, 0);
-  expect_agreement(plan, 3);
+  expect_agreement(squeezed_plan(19,
+                                 [](const SlicedOpening& any) {
+                                   return any.rounds.size() == 1 && any.rounds[0].slices.size() > 1;
+                                 }),
+                   3);
 }
 
 TEST_P(GpuTrimmer, AgreesThroughLeanRoundsInFourSmallAllocations) {
   const auto small_card = [](DeviceLimits& limits) {
     limits = {1400 * kKiB, 350 * kKiB, {32 * 1024, 256}, 8};
   };
-  const Plan plan = plan_for(19, small_card, 8);
-  ASSERT_GE(plan.lean_rounds, 2);
-  ASSERT_EQ(plan.arena_parts, 4);
+  const Plan plan = must(best_with<SlicedOpening>(plans_for(19, small_card, 8)));
+  ASSERT_GE(plan.choice.lean_rounds, 2);
+  ASSERT_EQ(plan.arena.parts(), 4);
   expect_agreement(plan, 3);
 }
 
+TEST_P(GpuTrimmer, AgreesInPostedRoundsWithEachFormOfLabels) {
+  for (const auto& [slices, rounds] : {std::pair{4U, 1U}, {5U, 2U}, {15U, 3U}}) {
+    const Plan plan = posted_plan(19, {.lean_rounds = rounds, .post_slices = slices});
+    ASSERT_EQ(std::get<PostedOpening>(plan.opening).rounds.at(rounds - 1).slices, slices);
+    expect_agreement(plan, 2);
+  }
+}
+
+TEST_P(GpuTrimmer, AgreesInPostedRoundsInFourSmallAllocations) {
+  const Plan plan = posted_plan(19, {.lean_rounds = 2, .post_quads = 5}, [](DeviceLimits& limits) {
+    limits.max_allocation_bytes = 1200 * kKiB;
+    limits.multiprocessors = 1;
+  });
+  ASSERT_EQ(plan.arena.parts(), 4);
+  expect_agreement(plan, 2);
+}
+
+// The plan sizes its buckets by this model.
+TEST_P(GpuTrimmer, LeavesNoMoreUnjudgedThanThePlanExpects) {
+  const Keys keys = random_keys();
+  const Plan plan = posted_plan(19, {.lean_rounds = 2, .envelope_notes = 21});
+  const auto exact = sorted_survivors(*make_cpu_trimmer(19), keys, 3).size();
+  const auto left = sorted_survivors(*trimmer_for(plan), keys, 3).size();
+  EXPECT_GT(left, exact);
+  EXPECT_LT(static_cast<double>(left) / static_cast<double>(exact),
+            plan.survival.mean_after(3) / Survival{19}.mean_after(3));
+}
+
 TEST_P(GpuTrimmer, FindsTheKnownCycleInEachOfTwoLanes) {
-  const Plan plan = plan_for(19, {}, 24, {.lanes = 2});
-  ASSERT_EQ(plan.lanes, 2);
+  const Plan plan = plans_for(19, {}, 24, {.lanes = 2}).front();
+  ASSERT_EQ(plan.choice.lanes, 2);
   EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
 }
 
-TEST_P(GpuTrimmer, AgreesWithShortPackets) {
-  expect_agreement(plan_for(15, {}, 1, {.packet = 4}), 10);
-}
+TEST_P(GpuTrimmer, AgreesWithShortPackets) { expect_agreement(plan_for(15, {.packet = 4}), 10); }
 
 TEST_P(GpuTrimmer, AgreesWithTheDefaultsOfAGeForceCard) {
-  expect_agreement(plan_for(19, {}, 1, default_tuning({.architecture = "sm_89"})), 2);
+  expect_agreement(plan_for(19, default_tuning({.architecture = "sm_89"})), 2);
 }
 
 TEST_P(GpuTrimmer, AgreesInAWidePlan) {
-  const Plan plan = plan_for(19, {}, 12, {.wide = 1, .sieve_cell_edges = 16});
-  ASSERT_LT(must(plan.wide).thirds_from, must(plan.wide).narrow_from);
+  Plan plan = wide_plan(19, {.sieve_cell_edges = 16});
   expect_agreement(plan, 4);
+  plan.rounds.usual = plan.rounds.most = 24;
   EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
 }
 
 TEST_P(GpuTrimmer, AgreesWhenTheSieveFollowsTheTail) {
-  const Plan plan = plan_for(19, {}, 1, {.sieve_cell_edges = 16});
-  ASSERT_TRUE(plan.uses(Stage::sieve));
+  const Plan plan = plan_for(19, {.sieve_cell_edges = 16});
+  ASSERT_TRUE(plan.later.sieve);
   expect_agreement(plan, 3);
+}
+
+// C23 is the smallest graph that has rounds enough for it.
+TEST_P(GpuTrimmer, FindsTheKnownCycleThroughAPeelThatThePlannerPlaced) {
+  const Plan plan = plans_for(23, [](auto& limits) { limits.memory_bytes = 20 * kMiB; }, 0).front();
+  ASSERT_LT(must(plan.later.peeling).after_rounds, plan.rounds.usual);
+  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 23); }), "no error");
 }
 
 TEST_P(GpuTrimmer, PeelingKeepsEveryCycleAndEarnsItsRounds) {
@@ -107,10 +146,10 @@ TEST_P(GpuTrimmer, TinyGraphIsPeeledDownToItsCycles) {
 }
 
 TEST_P(GpuTrimmer, TinyGraphAgreesInAWidePlan) {
-  const Plan plan = wide_plan();
-  ASSERT_TRUE(plan.wide);
-  expect_agreement(plan, 1);
+  for (const std::uint32_t cuts : {6U, 9U}) expect_agreement(wide_plan(11, {}, cuts), 1);
 }
+
+TEST_P(GpuTrimmer, TinyGraphAgreesInPostedRounds) { expect_agreement(posted_plan(), 1); }
 
 TEST_P(GpuTrimmer, TinyGraphAgreesThroughEveryKernel) {
   expect_agreement(lean_plan(), 1);
@@ -120,7 +159,7 @@ TEST_P(GpuTrimmer, TinyGraphAgreesThroughEveryKernel) {
 TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
   const Keys keys = random_keys();
   std::set<std::uint32_t> wanted{edge_at(keys, 11, 0).u, edge_at(keys, 11, 2047).u};
-  for (std::uint32_t node = 0; node < 2 * kRecoveryNodes; ++node) wanted.insert(3 * node);
+  for (std::uint32_t node = 0; node < 2 * Recovery::kNodes; ++node) wanted.insert(3 * node);
   const std::vector nodes(wanted.begin(), wanted.end());
   auto found = trimmer_for(plan_for(11))->recover(keys, nodes).indices;
   std::ranges::sort(found);
@@ -130,32 +169,49 @@ TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
 
 TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
   constexpr unsigned kRounds = 12;
-  for (const Tuning& tuning : {Tuning{}, Tuning{.wide = 1, .sieve_cell_edges = 16}}) {
-    const auto trimmer = trimmer_for(plan_for(19, {}, kRounds, tuning));
+  for (const Plan& plan :
+       {plan_for(19), wide_plan(19, {.sieve_cell_edges = 16}), posted_plan(19)}) {
+    const auto trimmer = trimmer_for(plan);
     const Keys keys = random_keys();
-    const auto expected = sorted_survivors(*trimmer, keys, kRounds);
+    // Which edges spill in a posted round varies from run to run.
+    const auto expected = sorted_survivors(*make_cpu_trimmer(19), keys, kRounds);
+    const auto most = sorted_survivors(*make_cpu_trimmer(19), keys, kRounds - 2).size();
     for (const auto delay : {0us, 200us, 5000us}) {
       const std::stop_source abandon;
       const std::jthread new_tip{[&] {
         std::this_thread::sleep_for(delay);
         abandon.request_stop();
       }};
-      while (trimmer->trim(random_keys(), kRounds, abandon.get_token())) {
+      while (trimmer->trim(random_keys(), {kRounds}, abandon.get_token())) {
       }
-      EXPECT_TRUE(sorted_survivors(*trimmer, keys, kRounds) == expected);
+      const auto left = sorted_survivors(*trimmer, keys, kRounds);
+      EXPECT_TRUE(std::ranges::includes(left, expected));
+      EXPECT_LT(left.size(), most);
     }
   }
+}
+
+TEST_P(GpuTrimmer, ProfilesNoWorkBehindAScreenThatAbandonedTheGraph) {
+  const auto trimmer = trimmer_for(screened_plan());
+  const Keys with_cycle = self_test_graph(11).keys;
+  const auto rest = [&](unsigned length) {
+    return trimmer->profile(with_cycle, {24, length}).back();
+  };
+  EXPECT_EQ(rest(14).name, "the rest");
+  EXPECT_EQ(rest(14).bytes, 0);
+  EXPECT_GT(rest(42).bytes, 0);
 }
 
 TEST_P(GpuTrimmer, ProfilesEveryStageWithTheEdgesThatItTook) {
   const Keys keys = random_keys();
   const auto after_one_round = sorted_survivors(*make_cpu_trimmer(19), keys, 1).size();
-  for (const Tuning& tuning : {Tuning{}, Tuning{.wide = 1, .sieve_cell_edges = 16}}) {
-    const auto stages = trimmer_for(plan_for(19, {}, 12, tuning))->profile(keys, 30);
+  for (const Plan& plan : {plan_for(19), wide_plan(19, {.sieve_cell_edges = 16})}) {
+    const auto stages = trimmer_for(plan)->profile(keys, {30});
     EXPECT_EQ(stages.front().hashes, edge_count(19));
     EXPECT_EQ(stages.at(2).hashes, after_one_round);
     EXPECT_EQ(stages.at(3).edges, after_one_round);
-    EXPECT_THAT(stages.at(stages.size() - 2).name, testing::MatchesRegex("tail .*-30"));
+    EXPECT_THAT(stages, testing::Contains(testing::Field(&StageProfile::name,
+                                                         testing::MatchesRegex("tail .*-30"))));
   }
 }
 

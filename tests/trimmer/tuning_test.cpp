@@ -22,10 +22,24 @@ TEST(Tuning, TakesKnownNamesAndValuesOnly) {
   EXPECT_THAT(error_of([] { return adjusted({}, "lanes"); }), HasSubstr("NAME=VALUE"));
 }
 
+TEST(Tuning, PassesOverAKnobOfAnEarlierRelease) {
+  const auto* const assignments = "lanes=2, Resident_Threads=1536,packet=8";
+  EXPECT_EQ(adjusted({}, assignments), (Tuning{.lanes = 2, .packet = 8}));
+  EXPECT_THAT(retired_knobs_in(assignments), testing::ElementsAre("resident_threads"));
+  EXPECT_THAT(error_of([] { return adjusted({}, "resident_treads=1536"); }),
+              HasSubstr("there is no"));
+}
+
+TEST(Tuning, DefaultsFollowACardsLimitsAndNotItsName) {
+  gpu::DeviceInfo successor = h100();
+  successor.architecture = "sm_100";
+  EXPECT_EQ(default_tuning(successor), default_tuning(h100()));
+  EXPECT_EQ(default_tuning(card_named("any", "sm_120")), default_tuning(card_named("any")));
+}
+
 TEST(Tuning, EveryArchitectureHasDefaultsThatTheKnobsCanSpell) {
   for (const auto* architecture : {"sm_90", "sm_75", "sm_120", ""}) {
     const Tuning defaults = default_tuning(card_named("any", architecture));
-    EXPECT_EQ(defaults.wide > 0, std::string{architecture} == "sm_90");
     for (const auto& knob : tuning_knobs()) {
       EXPECT_EQ(std::ranges::count(knob.choices, defaults.*knob.value), 1) << knob.name;
     }
@@ -34,12 +48,12 @@ TEST(Tuning, EveryArchitectureHasDefaultsThatTheKnobsCanSpell) {
 
 // A GeForce multiprocessor has 100 KiB, of which the driver takes 1 KiB for each group.
 TEST(Tuning, KeepsAtLeastSixteenWarpsOnAGeForceMultiprocessor) {
-  const Plan plan = make_plan(32, {11 * kGiB, 11 * kGiB, {99 * 1024, 1024, 1536}, 60},
-                              default_tuning(card_named("any")));
-  for (const Stage stage : {Stage::seed_slice, Stage::seed_alive, Stage::split, Stage::trim_lean,
-                            Stage::trim_hash, Stage::trim}) {
-    const Shape& shape = plan.shape(stage);
-    EXPECT_GE(100 * kKiB / (shape.shared_bytes + kKiB) * shape.threads, 512) << kernel_of(stage);
+  for (const std::uint64_t gib : {3U, 11U}) {
+    const Plan plan = make_plan(32, {gib * kGiB, gib * kGiB, {99 * 1024, 1024, 1536}, 60},
+                                default_tuning(card_named("any")));
+    for (const KernelRow& row : plan.kernels) {
+      EXPECT_GE(100 * kKiB / (row.shared_bytes() + kKiB) * row.threads, 512) << row.name;
+    }
   }
 }
 
@@ -70,6 +84,28 @@ TEST(TuningFile, ReadsVersionOneAsAnEditorMayLeaveIt) {
       {.lanes = 2});
   const StoredTuning expected{{31, kUncapped, 64 * kKiB}, {.lanes = 2, .packet = 8}, 2.5};
   EXPECT_EQ(tunings, std::vector{expected});
+}
+
+TEST(TuningFile, AppliesTheRestBesideANameThatIsNoKnobAndKeepsThatName) {
+  const TemporaryFolder folder;
+  const TuningFile file{folder.path(), card_named("card")};
+  replace_file(
+      file.path(),
+      R"({"version":1,"tunings":[{"edge_bits":32,"memory_bytes":null,"shared_memory_bytes":null,)"
+      R"("graphs_per_second":1,"settings":{"resident_threads":1536,"packet":8,"to_come":"x"}}]})");
+  file.store({{31}, {}, 2});
+  EXPECT_EQ(must(file.find({32})).packet, 8);
+  EXPECT_THAT(parse_tunings(must(read_file(file.path())), {}).at(1).passed_over,
+              testing::ElementsAre("resident_threads", "to_come"));
+}
+
+TEST(TuningFile, OpensEverySettingOfTheFirstRelease) {
+  const auto text = must(read_file(TESTS_FOLDER "/fuzz/corpus/tuning/every-setting"));
+  const auto stored = parse_tunings(text, default_tuning(card_named("card"))).at(0);
+  EXPECT_EQ(stored.tuning.split_threads, 256);
+  for (const auto& name : stored.passed_over) {
+    EXPECT_THAT(retired_knobs_in(name + "=1"), testing::ElementsAre(name));
+  }
 }
 
 TEST(TuningFile, IsLeftAloneWhenItCannotBeUnderstood) {

@@ -1,0 +1,31 @@
+// Where a node is noted in a line's filter, which is FILTER_WORDS of shared memory.
+//
+// EXACT, the filter has a bit for each node from `origin` on; the few nodes past its end share with
+// the first. Otherwise it is a Bloom filter with two bits of one word for each node. Either way an
+// edge without a partner may pass and die in a later round; no other edge is ever touched.
+
+#include "kernels/common/prelude.cl"
+
+typedef struct {
+  u32 word;
+  u32 bits;
+} Probe;
+
+// `node` is an offset in its line, and `origin` a multiple of 32.
+DEVICE Probe probe_for(u32 node, u32 origin, u32 round) {
+  if (EXACT) {
+    const u32 word = (node - origin) / 32;
+    const Probe probe = {min(word, word - FILTER_WORDS), 1u << node % 32};
+    return probe;
+  }
+  // The round is mixed in so that an edge's luck does not repeat. Partners use different bits.
+  const u32 first = (node >> 1) * (0x9e3779b1 + round * 0x6329e5aa), second = first * 0x85ebca6b;
+  const u32 one = (second >> 27 & 30) | (node & 1), other = (second >> 23 & 30) | (node & 1);
+  const Probe probe = {high_product(first, FILTER_WORDS), 1u << one | 1u << other};
+  return probe;
+}
+
+DEVICE bool holds(LOCAL const u32* filter, Probe probe) {
+  const u32 found = filter[probe.word] & probe.bits;
+  return EXACT ? found != 0 : found == probe.bits;
+}

@@ -1,0 +1,20 @@
+// What the host tells the screen's kernels. Plain C, read by both sides.
+
+// Of relays. Each generation has some hundred times fewer paths than the one before.
+enum { kGenerations = 5, kGenerationLines = 8 };
+
+struct ScreenStep {
+  struct Grid in;  // of join_edges: the fine buckets
+  // The buckets of paths, as bytes into each part of the arena: those of the graph's own nodes,
+  // and those of relays.
+  u64 own_offset;
+  u64 relay_offset;
+  u32 own_capacity;
+  u32 relay_capacity;
+  u32 sizes;   // the table that counts each bucket's paths
+  u32 relays;  // the table that counts the relays named in each bucket
+  u32 first_line;
+  u32 cycle_length;
+  u32 round;
+  u32 padding;
+};

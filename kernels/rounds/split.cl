@@ -1,0 +1,112 @@
+// split: sorts the cells of each line into fine buckets, small enough for an exact node bitmap.
+// Work:  2^spread_bits groups share a line, or a cut of its crosses. Teams of threads take short
+//        chunks from cell after cell in shuffled order, so that a fine bucket's far lines are well
+//        mixed when trim scatters it.
+// In:    cells.
+// Out:   fine buckets with the same edges.
+// Costs: 6 B read and 6 B written for each edge. Bound by bandwidth.
+
+#include "kernels/common/scatter.cl"
+
+#define TEAM (FINES > 8 ? FINES / 8 : 1)
+#define TEAMS (THREADS / TEAM)
+#define CHUNK (4 * TEAM)
+
+typedef struct {
+  Rings rings;
+  u32 packed[LINES];
+  u32 size[LINES];
+  u32 largest;
+} SplitMemory;
+
+// A thread's quad of one chunk.
+typedef struct {
+  Quad loaded;
+  u32 cross;
+  u32 entries;
+} Share;
+
+// Chunks are numbered in laps of all cells, each lap in another order. Cells keep some order from
+// earlier rounds, so each starts at another depth: a batch then spreads evenly over the rings.
+DEVICE void load_share(Share* share, LOCAL const SplitMemory* memory, const Arena arena,
+                       const Grid cells, u32 line, u32 laps, u32 chunk, u32 end) {
+  const u32 lap = chunk / LINES, shuffle = lap * 0x9e3779b1;
+  const u32 cross = (chunk * (shuffle >> 24 | 1) + (shuffle >> 16)) % LINES;
+  const u32 turned = lap + cross * laps / LINES, depth = min(turned, turned - laps);
+  const u32 index = depth * CHUNK + thread_index() % TEAM * 4;
+  const Source cell = {bucket_at(arena, cells, line, cross), memory->packed[cross],
+                       chunk < end ? memory->size[cross] : 0, 0};
+  share->cross = cross;
+  share->entries = cell.size - min(index, cell.size);
+  load_quad(&share->loaded, cell, index);
+}
+
+DEVICE void scatter_share(const Sink* sink, const Share* share) {
+  Parcel parcels[4];
+  UNROLL
+  for (u32 i = 0; i < 4; ++i) {
+    const Entry in = entry_in(&share->loaded, i);
+    const u32 near = near_offset_of(in);
+    const Parcel parcel = {
+        {share->cross << OFFSET_BITS | far_offset_of(in), low_bits(near, LOW_BITS)},
+        near >> LOW_BITS,
+        i < share->entries};
+    parcels[i] = parcel;
+  }
+  scatter(sink, parcels, 4);
+}
+
+// Where each far line is cut in several crosses, the cells of one such cut.
+DEVICE Grid cut_of(Grid cells, u32 cut, u32 cuts) {
+  cells.origin -= cut * cells.cross_stride;
+  cells.counts += cut * cells.count_cross_stride;
+  cells.cross_stride *= cuts;
+  cells.count_cross_stride *= cuts;
+  return cells;
+}
+
+KERNEL void split(STEP_PARAMETERS(GridStep)) {
+  SHARED(SplitMemory, memory);
+  if (thread_index() == 0) memory->largest = 0;
+  const bool wanted = open_rings(&memory->rings, abandoned_ticket, ticket);
+  const Arena arena = STEP_ARENA;
+  const u32 cuts = step.crosses / LINES, cut_line = group_index() >> step.spread_bits;
+  const u32 line = step.first_line + cut_line / cuts;
+  const Grid cells = cut_of(step.in, cut_line % cuts, cuts);
+  const u32 writer = low_bits(group_index(), step.spread_bits);
+  Sink sink = {&memory->rings, arena, step.out, line, 0, FINES, 0};
+  NO_UNROLL
+  for (u32 cross = thread_index(); cross < LINES; cross += THREADS) {
+    const Source cell = open_bucket(arena, cells, line, cross);
+    memory->packed[cross] = cell.packed;
+    memory->size[cross] = cell.size;
+    local_max(&memory->largest, wanted ? cell.size : 0);
+    if (writer != 0 || step.counted) continue;
+    count_dropped(arena, cell.overflow);
+    count_entering(arena, step.round, cell.size);
+  }
+  sync_group();
+
+  const u32 laps = (memory->largest + CHUNK - 1) / CHUNK,
+            chunks = laps * (LINES >> step.spread_bits);
+  const u32 first = writer * chunks, end = first + chunks;
+  const u32 team = thread_index() / TEAM;
+  Share shares[QUADS] = {0};
+  UNROLL
+  for (u32 q = 0; q < QUADS; ++q) {
+    load_share(shares + q, memory, arena, cells, line, laps, first + q * TEAMS + team, end);
+  }
+  u32 start = first;
+  do {
+    UNROLL
+    for (u32 q = 0; q < QUADS; ++q) {
+      scatter_share(&sink, shares + q);
+      // Arrives during the flush.
+      load_share(shares + q, memory, arena, cells, line, laps, start + (QUADS + q) * TEAMS + team,
+                 end);
+    }
+    flush(&sink);
+    start += QUADS * TEAMS;
+  } while (start < end);
+  drain(&sink);
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <concepts>
+#include <variant>
+
+#include "trimmer/openings/posted/posted.hpp"
+#include "trimmer/openings/sliced/sliced.hpp"
+#include "trimmer/openings/wide/wide.hpp"
+
+namespace corella {
+
+// An opening is a way to get from keys to whole edges. Each has a folder here and one in kernels/.
+template <class T>
+concept AnOpening =
+    requires(const T opening, const Brief& brief, Draft& draft, Schedule& schedule) {
+      // The ways that are worth costing; none if the device or the tuning rules the opening out.
+      { T::choices(brief) } -> std::same_as<std::vector<Choice>>;
+      // Follows the draft's choice, and stays within its arena's capacity if it can.
+      { T::plan(draft) } -> std::same_as<T>;
+      { opening.whole_edges() } -> std::same_as<WholeEdges>;
+      { opening.schedule(schedule) } -> std::same_as<Cells>;
+      { opening.description() } -> std::same_as<std::string>;
+    };
+
+template <AnOpening... Openings>
+using OneOf = std::variant<Openings...>;
+
+using Opening = OneOf<SlicedOpening, PostedOpening, WideOpening>;
+
+}  // namespace corella

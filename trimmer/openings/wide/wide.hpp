@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "trimmer/planning/schedule.hpp"
+
+namespace corella {
+
+// The opening for a device whose shared memory holds the nodes of a sixth or a ninth of a line.
+// Edges are sorted once for each side, and every round is a sieve. The last one merges the cuts of
+// one side.
+struct WideOpening {
+  [[nodiscard]] static std::vector<Choice> choices(const Brief& brief);
+  [[nodiscard]] static WideOpening plan(Draft& draft);
+
+  [[nodiscard]] WholeEdges whole_edges() const;
+  Cells schedule(Schedule& schedule) const;
+  [[nodiscard]] std::string description() const;
+  bool operator==(const WideOpening&) const = default;
+
+  KernelId seed = 0;
+  KernelId hash = 0;
+  KernelId sieve = 0;
+  Room seeded;  // a multiple of `hashed`, so that a hashed line can take a seeded one's place
+  Room hashed;
+  Room merged;
+  std::uint32_t cuts = 0;
+  unsigned rounds = 0;
+  std::uint64_t store_offset = 0;
+  std::uint64_t merged_offset = 0;
+  std::array<std::uint32_t, 2> tables{};  // for even and odd rounds
+};
+
+}  // namespace corella

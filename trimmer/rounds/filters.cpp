@@ -1,0 +1,57 @@
+#include "trimmer/rounds/filters.hpp"
+
+#include <algorithm>
+
+namespace corella {
+namespace {
+
+// Gives a row a filter of `bytes`, or of what its other shared memory leaves.
+KernelRow with_filter(KernelRow row, std::uint32_t bytes, const Brief& brief) {
+  row.threads = brief.threads_for(std::min(row.threads, std::max(32U, 4 * brief.geometry.lines())));
+  const std::uint32_t most = brief.most_shared_bytes();
+  const std::uint32_t spare = most - std::min(most, row.define("FILTER_WORDS", 0).shared_bytes());
+  return row.define("FILTER_WORDS", std::max(1U, std::min(bytes, spare) / 16) * 4);
+}
+
+// A quarter of a bit for each node of a line.
+std::uint32_t ample_filter_bytes(const Geometry& geometry) {
+  return std::max(128U, (1U << geometry.offset_bits()) / 32);
+}
+
+KernelRow any_sieve_row(const Brief& brief, std::uint32_t cuts, std::uint32_t filter_bytes) {
+  // Each cell takes as long as some seventy edges, and cut lines have many.
+  const double cell_operations = 4800.0 * cuts * cuts * brief.geometry.cells() /
+                                 static_cast<double>(edge_count(brief.geometry.edge_bits));
+  return with_filter({.name = "sieve",
+                      .file = "kernels/rounds/sieve.cl",
+                      .geometry = brief.geometry,
+                      .threads = brief.tuning.sieve_threads,
+                      .constants = {{"EXACT", cuts > 1}, {"CUTS", cuts}},
+                      .traffic = {.swept = {.operations = cell_operations},
+                                  .taken = {.bytes = 10, .operations = 70},
+                                  .kept = {.bytes = 6}}},
+                     filter_bytes, brief);
+}
+
+}  // namespace
+
+KernelRow sieve_row(const Brief& brief) {
+  return any_sieve_row(brief, 1, ample_filter_bytes(brief.geometry));
+}
+
+KernelRow exact_sieve_row(const Brief& brief, std::uint32_t cuts) {
+  return any_sieve_row(brief, cuts, ((1U << brief.geometry.offset_bits()) / cuts / 8) + 24);
+}
+
+KernelRow tail_row(const Brief& brief) {
+  return with_filter(
+      {.name = "tail",
+       .file = "kernels/rounds/tail.cl",
+       .geometry = brief.geometry,
+       .threads = brief.tuning.tail_threads,
+       .constants = {{"EXACT", 0}},
+       .traffic = {.taken = {.bytes = 6, .operations = 150}, .kept = {.bytes = 6}}},
+      std::min(ample_filter_bytes(brief.geometry), 1024 * brief.tuning.tail_filter_kib), brief);
+}
+
+}  // namespace corella

@@ -1,0 +1,136 @@
+#include "trimmer/rounds/later_rounds.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "support/format.hpp"
+#include "trimmer/rounds/filters.hpp"
+
+namespace corella {
+namespace {
+
+KernelRow gather_row(const Brief& brief) {
+  return {.name = "gather",
+          .file = "kernels/rounds/gather.cl",
+          .geometry = brief.geometry,
+          .threads = brief.plain_threads(),
+          .traffic = {.taken = {.bytes = 14}}};
+}
+
+// By then there is little left to save.
+constexpr unsigned kLastRoundToScreen = 12;
+
+SplitRound split_round(Draft& draft, unsigned round) {
+  const Lifetime lifetime{{round, Moment::middle}, {round, Moment::end}};
+  const std::uint64_t bytes =
+      std::max(draft.arena.largest_gap(lifetime), Splitting::line_bytes(draft, round));
+  return SplitRound::plan(draft, round, SplitRound::Output::survivors,
+                          draft.arena.place("fine buckets", bytes, lifetime));
+}
+
+// Keeps the opening's cells for as long as they are needed. Returns the cells that take over from
+// cut ones.
+std::optional<Buckets> keep_whole_edges(Draft& draft, const WholeEdges& whole,
+                                        unsigned last_round) {
+  Arena& arena = draft.arena;
+  const std::uint64_t cells = draft.geometry.cells();
+  arena.inherit("whole edges", whole.offset,
+                arena.bytes_for(cells * whole.cuts, whole.room.bytes()),
+                Lifetime::of_rounds(whole.round, whole.cuts > 1 ? whole.round : last_round));
+  if (whole.cuts == 1) return std::nullopt;
+  const Room room = Room::of(draft.survival.room_after(whole.round, cells));
+  const Lifetime lifetime{{whole.round, Moment::middle}, {last_round, Moment::end}};
+  return Buckets{arena.place("whole edges", arena.bytes_for(cells, room.bytes()), lifetime).offset,
+                 room};
+}
+
+// A team loads four entries a thread at a time; there are never more teams than cells.
+unsigned team_bits_in(const Schedule& schedule, const KernelRow& tail, unsigned round) {
+  const auto thread_bits = static_cast<unsigned>(std::countr_zero(tail.threads));
+  const unsigned narrowest = thread_bits - std::min(thread_bits, tail.geometry.line_bits);
+  return std::clamp(std::max(schedule.cell_size_bits(round), 3U) - 3, narrowest, 5U);
+}
+
+}  // namespace
+
+LaterRounds LaterRounds::plan(Draft& draft, const WholeEdges& whole, bool screened) {
+  const auto& [geometry, rounds, limits, tuning] = draft.brief;
+  LaterRounds later{.first_round = whole.round,
+                    .last_sieve_round = draft.survival.rounds_to_leave(
+                        1.0 * tuning.sieve_cell_edges * geometry.cells()),
+                    .tail = draft.add_kernel(tail_row(draft.brief)),
+                    .gather = draft.add_kernel(gather_row(draft.brief)),
+                    .tables = {draft.add_table(), draft.add_table()}};
+  const unsigned first_tail = later.first_tail_round =
+      std::max(whole.round + 1, draft.first_round_for(draft.kernels[later.tail], geometry.lines(),
+                                                      tuning.tail_bits_per_edge));
+  if (later.last_sieve_round > first_tail) later.sieve = draft.add_kernel(sieve_row(draft.brief));
+
+  later.uncut = keep_whole_edges(draft, whole, first_tail);
+  for (unsigned round = whole.round; round < first_tail; ++round) {
+    if (screened && !later.screen && round <= kLastRoundToScreen && round >= tuning.screen_round) {
+      later.screen = Screen::plan(draft, round);
+      draft.behind_screen = later.screen.has_value();
+    }
+    later.split_rounds.push_back(split_round(draft, round));
+  }
+  draft.last_exact_round = first_tail - 1;
+
+  Arena& arena = draft.arena;
+  later.tail_room = draft.room_after_filter(first_tail, geometry.cells());
+  for (unsigned turn = 0; turn < 2; ++turn) {
+    later.areas.at(turn) =
+        arena
+            .place("tail cells", arena.bytes_for(geometry.cells(), later.tail_room.bytes()),
+                   Lifetime::from_round(first_tail + turn))
+            .offset;
+  }
+  later.peeling = Peeling::plan(draft, first_tail);
+  return later;
+}
+
+void LaterRounds::schedule(Schedule& schedule, Cells cells, const kernels::Grid& survivors) const {
+  const Geometry& geometry = schedule.plan.geometry;
+  const std::uint32_t lines = geometry.lines();
+  const bool peeled = peeling && schedule.goal.rounds > peeling->after_rounds;
+  const unsigned last = peeled ? peeling->after_rounds : schedule.goal.rounds;
+  unsigned tail_rounds = 0;
+  for (unsigned round = first_round; round <= last; ++round) {
+    const kernels::Grid& in = cells.grid;
+    const std::uint32_t table = tables.at(round % 2);
+    kernels::Grid out = recounted(in, table, lines);
+    if (round - first_round < split_rounds.size()) {
+      if (screen && screen->round == round) screen->schedule(schedule, cells);
+      if (cells.crosses > lines) out = schedule.grid(uncut.value_or(Buckets{}), lines);
+      out = split_rounds[round - first_round].schedule(schedule, cells, out, 0, lines);
+    } else if (sieve && round <= last_sieve_round && round != first_tail_round) {
+      schedule.add(
+          *sieve, std::min(schedule.multiprocessors, lines),
+          {.in = in, .out = out, .lines = lines, .crosses = lines, .merged = 1, .round = round});
+    } else {
+      const Room room =
+          std::min(tail_room, schedule.plan.room_after_filter(round, geometry.cells()));
+      out = schedule.grid({areas.at(tail_rounds++ % 2), room, table}, lines);
+      const unsigned team_bits = team_bits_in(schedule, schedule.plan.kernels[tail], round);
+      schedule.add(
+          tail, lines,
+          {.in = in, .out = out, .lines = lines, .spread_bits = team_bits, .round = round});
+    }
+    cells = {transposed(out), lines};
+  }
+  if (peeled) return peeling->schedule(schedule, cells, survivors);
+  schedule.add_threads(gather, std::uint64_t{lines} * cells.crosses,
+                       {.in = cells.grid,
+                        .out = survivors,
+                        .lines = lines,
+                        .crosses = cells.crosses,
+                        .round = last + 1});
+}
+
+std::string LaterRounds::description() const {
+  return (screen ? formatted(", screen in round {}", screen->round) : "") +
+         formatted(", tail from round {}", first_tail_round) +
+         (peeling ? formatted(", peeling after round {}", peeling->after_rounds) : "");
+}
+
+}  // namespace corella

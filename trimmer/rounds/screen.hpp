@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "trimmer/rounds/splitting.hpp"
+
+namespace corella {
+
+namespace kernels {
+#include "kernels/rounds/screen/arguments.h"
+}
+
+// Finds out whether a graph has a cycle of the wanted length, for a fraction of what the remaining
+// rounds cost, and abandons it if not. See kernels/rounds/screen/paths.cl.
+struct Screen {
+  static constexpr unsigned kLongestCycle = 255;  // what a path has bits to measure
+
+  // What it adds to a plan's counts buffer.
+  [[nodiscard]] static std::uint64_t counts_bytes(const Geometry& geometry);
+  // At the start of `round`; nothing if its buckets are too large for the device.
+  [[nodiscard]] static std::optional<Screen> plan(Draft& draft, unsigned round);
+
+  // Leaves the edges as they are. It adds nothing unless the goal names a length that it can
+  // measure.
+  void schedule(Schedule& schedule, Cells& cells) const;
+  bool operator==(const Screen&) const = default;
+
+  unsigned round = 0;
+  Splitting splitting;
+  KernelId join_edges = 0;
+  KernelId join_paths = 0;
+  KernelId dismiss = 0;
+  Region own;
+  Region relays;
+  std::uint32_t own_capacity = 0;
+  std::uint32_t relay_capacity = 0;
+  std::uint32_t sizes_table = 0;
+  std::uint32_t relays_table = 0;
+};
+
+}  // namespace corella

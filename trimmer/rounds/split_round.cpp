@@ -1,0 +1,65 @@
+#include "trimmer/rounds/split_round.hpp"
+
+#include <algorithm>
+
+#include "trimmer/planning/rings.hpp"
+
+namespace corella {
+namespace {
+
+KernelRow trim_row(const Brief& brief, SplitRound::Output output, double surviving) {
+  const Tuning& tuning = brief.tuning;
+  const bool hashes = output == SplitRound::Output::whole_survivors;
+  const bool emits_dead = output == SplitRound::Output::dead_indices;
+  KernelRow row{
+      .name = "trim",
+      .file = "kernels/rounds/trim.cl",
+      .geometry = brief.geometry,
+      .threads = tuning.trim_threads,
+      .constants = {{"BITMAP_WORDS", std::max(4U, (1U << brief.geometry.low_bits()) / 32)},
+                    {"HASH_FAR_END", hashes},
+                    {"EMIT_DEAD", emits_dead}},
+      .traffic = {.taken = {.bytes = 6, .operations = 100}, .kept = {.bytes = 6}}};
+  RingWishes wishes{tuning.trim_quads, tuning.packet, brief.geometry.lines(), true, 0.9, 1.5};
+  if (hashes) {
+    row.threads = tuning.hash_threads;
+    row.traffic.kept.hashes = 1;
+    wishes = {tuning.hash_quads, tuning.packet, brief.geometry.lines(), true, surviving, 1};
+  } else if (emits_dead) {
+    row.traffic = {.taken = {.bytes = 10, .operations = 80}, .kept = {.bytes = -4}};
+    wishes.with_halves = false;
+    wishes.arriving = 0.55;
+  }
+  return with_rings(row, wishes, brief);
+}
+
+}  // namespace
+
+SplitRound SplitRound::plan(Draft& draft, unsigned round, Output output, const Region& scratch) {
+  const Splitting splitting = Splitting::plan(draft, round, scratch);
+  const KernelId trim = draft.add_kernel(
+      trim_row(draft.brief, output,
+               draft.survival.mean_after(round) / draft.survival.mean_after(round - 1)));
+  return {splitting, trim, draft.add_table(),
+          std::min(splitting.spread_for(draft, trim), draft.geometry.fine_bits)};
+}
+
+kernels::Grid SplitRound::schedule(Schedule& schedule, const Cells& in, kernels::Grid out,
+                                   std::uint32_t first_line, std::uint32_t lines) const {
+  const std::uint32_t all_lines = schedule.plan.geometry.lines();
+  out = recounted(out, out_table, all_lines);
+  const auto add_trim = [&](const kernels::Grid& fine, std::uint32_t first, std::uint32_t count) {
+    schedule.add(trim, count << spread_bits,
+                 {.in = fine,
+                  .out = out,
+                  .first_line = first,
+                  .lines = count,
+                  .spread_bits = spread_bits,
+                  .round = splitting.round},
+                 1.0 * count / all_lines);
+  };
+  splitting.schedule(schedule, in, first_line, lines, add_trim);
+  return out;
+}
+
+}  // namespace corella

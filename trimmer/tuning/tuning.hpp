@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/device_info.hpp"
+
+namespace corella {
+
+// Preferences that change a plan's speed and never its results. The planner scales them down where
+// the device or the graph is too small for them.
+struct Tuning {
+  unsigned wide = 0;            // 1: the wide opening may be chosen
+  unsigned posted = 1;          // the same for the posted one
+  unsigned lean_rounds = 0;     // so many, if they fit; 0: as many as cost the least
+  unsigned lanes = 0;           // graphs side by side, if memory allows; 0: two, unless sliced
+  unsigned scratch_lines = 64;  // lines split at a time, at most
+  unsigned post_threads = 1024;
+  unsigned post_quads = 8;       // in a tile, at most
+  unsigned post_slices = 2;      // at least
+  unsigned envelope_notes = 18;  // on average; fuller envelopes spill more
+  unsigned seed_threads = 256;
+  unsigned seed_quads = 2;  // a thread handles four times this many edges in a batch
+  unsigned seed_group_kilo_edges = 256;
+  unsigned split_threads = 256;
+  unsigned split_quads = 2;
+  unsigned trim_threads = 256;
+  unsigned trim_quads = 2;
+  unsigned hash_threads = 256;  // of the trim that also hashes
+  unsigned hash_quads = 2;
+  unsigned packet = 16;
+  unsigned seed_packet = 32;               // at most
+  unsigned group_kilo_edges = 64;          // a split or trim group's share of a line
+  unsigned groups_per_multiprocessor = 8;  // in a launch, so that its last wave is short
+  unsigned screen = 1;                     // 1: the screen may be chosen
+  unsigned screen_round = 0;               // at the earliest
+  unsigned join_paths = 16;                // that a thread takes, at most
+  unsigned sieve_threads = 1024;
+  unsigned sieve_cell_edges = 0;  // smaller cells are left to the tail; 0: any size is
+  unsigned tail_threads = 1024;
+  unsigned tail_filter_kib = 96;
+  unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many
+  unsigned peel_kilo_edges = 1024;  // peeling starts once so few are left; 0: never
+
+  bool operator==(const Tuning&) const = default;
+};
+
+// What is good for a device without tuning.
+[[nodiscard]] Tuning default_tuning(const gpu::DeviceInfo& device);
+
+struct TuningKnob {
+  std::string_view name;
+  unsigned Tuning::* value;
+  std::span<const unsigned> choices;
+};
+
+[[nodiscard]] std::span<const TuningKnob> tuning_knobs();
+
+[[nodiscard]] bool is_knob(std::string_view name);
+
+// The knobs of earlier releases that `assignments` name, and that no longer do anything.
+[[nodiscard]] std::vector<std::string> retired_knobs_in(std::string_view assignments);
+
+// Applies "name=value,name=value", passing over retired knobs. Throws a usage Error.
+[[nodiscard]] Tuning adjusted(Tuning tuning, std::string_view assignments);
+
+// The assignments that turn `base` into `tuning`; empty if there are none.
+[[nodiscard]] std::string differences(const Tuning& base, const Tuning& tuning);
+
+}  // namespace corella
