@@ -41,7 +41,8 @@ Benchmark run_benchmark(Trimmer& trimmer, const Puzzle& puzzle, Duration duratio
     benchmark.cpu_seconds = process_cpu_seconds() - cpu_start;
     benchmark.solutions += result.proofs.size();
     benchmark.rounds = result.rounds;
-    benchmark.survivors = result.survivors;
+    if (result.survivors > 0)
+      benchmark.survivors = result.survivors;  // the screen leaves most none
     if (progress) progress(benchmark);
     // Lanes may finish in step, so the measurement ends on the lane that it began on.
     if (benchmark.seconds >= in_seconds(duration) && benchmark.graphs % in_flight == 0) {

@@ -87,7 +87,10 @@ class Pipeline {
     const Time start = Clock::now();
     const auto found = find_cycles(survivors.edges, puzzle.proof_size);
     const Duration searching = Clock::now() - start;
-    with_governor([&](RoundGovernor& governor) { governor.searched(searching, interval); });
+    // A graph that the screen has emptied says nothing of the rounds that the others need.
+    if (!survivors.edges.empty()) {
+      with_governor([&](RoundGovernor& governor) { governor.searched(searching, interval); });
+    }
 
     result.survivors = survivors.edges.size();
     result.dropped_edges = survivors.dropped;

@@ -158,12 +158,13 @@ class GpuTrimmer final : public Trimmer {
     return lane.stream().record();
   }
 
-  // One lane seeds at a time. That keeps lanes out of step: one hashes while another moves memory.
-  void launch_in_turn(Lane& lane, const Step& seed, const Keys& keys, const Ticket& ticket) {
-    const std::scoped_lock lock{seeding_mutex_};
-    if (last_seeded_) last_seeded_->wait();
-    lane.launch(seed, keys, ticket);
-    last_seeded_ = lane.stream().record();
+  // One lane at a time runs its first launch, a long one. That keeps lanes out of phase: one hashes
+  // while another moves memory.
+  void launch_in_turn(Lane& lane, const Step& first, const Keys& keys, const Ticket& ticket) {
+    const std::scoped_lock lock{starting_mutex_};
+    if (last_started_) last_started_->wait();
+    lane.launch(first, keys, ticket);
+    last_started_ = lane.stream().record();
   }
 
   // Goes by a stream of its own, past the kernels that are queued.
@@ -185,8 +186,8 @@ class GpuTrimmer final : public Trimmer {
   std::vector<Berth> berths_;
   std::deque<Track> tracks_;
 
-  std::mutex seeding_mutex_;
-  std::unique_ptr<gpu::Event> last_seeded_;
+  std::mutex starting_mutex_;
+  std::unique_ptr<gpu::Event> last_started_;
 
   std::mutex signal_mutex_;
   std::unique_ptr<gpu::PinnedMemory> signal_;

@@ -28,6 +28,8 @@ DEVICE u32 thread_index() { return threadIdx.x; }
 DEVICE u32 group_index() { return blockIdx.x; }
 DEVICE u32 group_count() { return gridDim.x; }
 DEVICE void sync_group() { __syncthreads(); }
+// Also tells all threads whether any wants to leave. They may then skip their later barriers.
+DEVICE bool sync_group_to_leave(bool wanting) { return __syncthreads_or(wanting); }
 DEVICE void sync_group_and_device_memory() { __syncthreads(); }
 DEVICE u32 local_add(u32* word, u32 value) { return atomicAdd(word, value); }
 DEVICE void local_or(u32* word, u32 value) { atomicOr(word, value); }
@@ -98,6 +100,11 @@ DEVICE u32 thread_index(void) { return get_local_id(0); }
 DEVICE u32 group_index(void) { return get_group_id(0); }
 DEVICE u32 group_count(void) { return get_num_groups(0); }
 DEVICE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+// Nobody leaves: PoCL miscompiles a barrier that can be skipped.
+DEVICE bool sync_group_to_leave(bool wanting) {
+  sync_group();
+  return false;
+}
 DEVICE void sync_group_and_device_memory(void) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

@@ -35,7 +35,7 @@ typedef struct {
   u32 packets_sent;
 } Sink;
 
-// Empties the rings, and tells every thread alike whether the host still wants this graph.
+// Empties the rings, and tells every thread alike whether this graph is still wanted.
 // If not, callers run their loops once over nothing: PoCL miscompiles a barrier that can be
 // skipped.
 DEVICE bool open_rings(LOCAL Rings* rings, GLOBAL const volatile u32* abandoned_ticket,

@@ -3,6 +3,7 @@
 
 #include "pow/fidelity.hpp"
 #include "pow/keys.hpp"
+#include "solver/benchmark.hpp"
 #include "solver/governor.hpp"
 #include "solver/miner.hpp"
 #include "solver/self_test.hpp"
@@ -58,6 +59,16 @@ TEST(Pipeline, NeverPassesOnAnInventedCycle) {
     for (Edge& edge : left.edges) edge.v ^= 2;
   };
   EXPECT_THAT(self_test_with(shift), HasSubstr("miscomputed"));
+}
+
+TEST(Pipeline, KeepsItsRoundsThroughGraphsThatTheScreenEmptied) {
+  Saboteur screening{[](Survivors& left, const auto&) {
+    left.edges.clear();
+    std::this_thread::sleep_for(2ms);  // or the finders would hold it up, which raises the rounds
+  }};
+  const auto run = run_benchmark(screening, {12}, 50ms, [](std::uint64_t) { return Keys{}; }, {});
+  EXPECT_GE(run.rounds, screening.rounds().usual);
+  EXPECT_EQ(run.survivors, 0);
 }
 
 TEST(Governor, RaisesRoundsUnderLoadAndLowersThemWhenIdleWithinItsRange) {

@@ -68,6 +68,17 @@ class Standalone(SystemTest):
             self.assertEqual(report["stages"][0]["edges"], 2**15)
             self.assertIn("cpu_cores", report)
 
+    def test_imitate_changes_the_plan_that_devices_shows_and_that_bench_runs(self):
+        flags = ["--edge-bits", 15, "--imitate", " SM_75 "]
+        [listing] = values("devices", *flags)
+        able = [each for each in listing["devices"] if each["shared_memory_bytes"] >= 65536]
+        if not able:
+            self.skipTest("there is no CUDA or OpenCL device")
+        self.assertIn("imitating sm_75", able[0]["plan"])
+        [report] = values("bench", "--device", able[0]["id"], "--seconds", 0.1, *flags)
+        self.assertIn("imitating sm_75", report["name"])
+        self.assertEqual(report["device_memory_bytes"], able[0]["plan_bytes"])
+
     def test_tune_stores_a_winner_that_workers_pick_up(self):
         [listing] = values("devices", "--edge-bits", 10)
         device = listing["devices"][0]["id"]

@@ -81,8 +81,8 @@ Footprint grid_footprint(const Step& step, const Plan& plan) {
   const auto slice = [&](const kernels::Grid& grid) {
     return extent_of(grid, 0, all, on.first_line, on.lines, plan);
   };
-  const auto whole = [&](const kernels::Grid& grid, std::uint32_t height, std::uint32_t width) {
-    return extent_of(grid, 0, height, 0, width, plan);
+  const auto whole = [&](const kernels::Grid& grid, std::uint32_t down, std::uint32_t across) {
+    return extent_of(grid, 0, down, 0, across, plan);
   };
   const auto web = [](const kernels::Grid& grid) {
     return Extent{grid.offset, grid.offset + (std::uint64_t{48} * grid.capacity)};

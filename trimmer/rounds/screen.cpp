@@ -97,7 +97,7 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round) {
     return arena.place(name, arena.bytes_for(count, std::uint64_t{8} * capacity), lifetime);
   };
   screen.own = place("paths", buckets, screen.own_capacity);
-  screen.relays = place("relayed paths", relay_buckets, screen.relay_capacity);
+  screen.relayed = place("relayed paths", relay_buckets, screen.relay_capacity);
   const std::uint64_t line_bytes = Splitting::line_bytes(draft, round);
   const std::uint64_t room = arena.largest_gap(lifetime, arena.capacity());
   if (!arena.fits() || room < kFewestScratchLines * line_bytes) return std::nullopt;
@@ -114,7 +114,7 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round) {
                                      .threads = draft.brief.plain_threads(),
                                      .stage = "rejoin"});
   screen.sizes_table = draft.add_counts(buckets + relay_buckets);
-  screen.relays_table = draft.add_counts(relay_buckets);
+  screen.named_table = draft.add_counts(relay_buckets);
   return screen;
 }
 
@@ -122,11 +122,11 @@ void Screen::schedule(Schedule& schedule, Cells& cells) const {
   if (schedule.goal.cycle_length == 0 || schedule.goal.cycle_length > kLongestCycle) return;
   const Geometry& geometry = schedule.plan.geometry;
   kernels::ScreenStep step{.own_offset = own.offset,
-                           .relay_offset = relays.offset,
+                           .relay_offset = relayed.offset,
                            .own_capacity = own_capacity,
                            .relay_capacity = relay_capacity,
                            .sizes = sizes_table,
-                           .relays = relays_table,
+                           .named = named_table,
                            .cycle_length = schedule.goal.cycle_length,
                            .round = round};
   splitting.schedule(schedule, cells, 0, geometry.lines(),

@@ -31,11 +31,11 @@ struct Screen {
   KernelId join_paths = 0;
   KernelId dismiss = 0;
   Region own;
-  Region relays;
+  Region relayed;
   std::uint32_t own_capacity = 0;
   std::uint32_t relay_capacity = 0;
   std::uint32_t sizes_table = 0;
-  std::uint32_t relays_table = 0;
+  std::uint32_t named_table = 0;
 };
 
 }  // namespace corella

@@ -9,7 +9,7 @@
 namespace corella {
 namespace {
 
-// Each was chosen on an H100, set up like the others; docs/performance.md has the figures.
+// Each was chosen on an H100, the last with --imitate; docs/performance.md has the figures.
 constexpr Tuning kDatacentre{.wide = 1, .sieve_cell_edges = 16};
 constexpr Tuning kOpenCl{};  // no warps, on which sieve's speed depends
 // A GeForce multiprocessor holds one group with the usual rings, so that group needs more threads.
@@ -80,7 +80,7 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"peel_kilo_edges", &Tuning::peel_kilo_edges, kPeelKiloEdges},
 });
 
-// Scripts and stored tunings may still name these.
+// Scripts may still name these.
 constexpr auto kRetiredKnobs =
     std::to_array<std::string_view>({"resident_threads", "sieve_bits_per_edge"});
 

@@ -35,8 +35,8 @@ struct Tuning {
   unsigned group_kilo_edges = 64;          // a split or trim group's share of a line
   unsigned groups_per_multiprocessor = 8;  // in a launch, so that its last wave is short
   unsigned screen = 1;                     // 1: the screen may be chosen
-  unsigned screen_round = 0;               // at the earliest
-  unsigned join_paths = 16;                // that a thread takes, at most
+  unsigned screen_round = 0;               // the screen comes no earlier than this
+  unsigned join_paths = 16;  // for each thread of the screen, if there are threads enough
   unsigned sieve_threads = 1024;
   unsigned sieve_cell_edges = 0;  // smaller cells are left to the tail; 0: any size is
   unsigned tail_threads = 1024;

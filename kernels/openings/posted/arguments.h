@@ -1,6 +1,6 @@
 // What the host tells the kernels of a posted round. Plain C, read by both sides.
 
-// Behind a route's labels, for a walker to load from as its last steps run past the end.
+// Behind a route's labels, for a walker to load from as its last paces run past the end.
 enum { kSpareRows = 5 };
 
 struct PostedStep {

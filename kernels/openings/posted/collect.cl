@@ -7,7 +7,7 @@
 #include "kernels/openings/posted/mail.cl"
 
 typedef struct {
-  u32 replies[BUNDLE * MAILBOXES + 1];  // by tile; a step that found no edge reads one further
+  u32 replies[BUNDLE * MAILBOXES + 1];  // by tile; a pace that found no edge reads one further
 } CollectMemory;
 
 DEVICE u32 verdict_for(LOCAL const u32* replies, u32 receipt) {

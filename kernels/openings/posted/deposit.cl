@@ -16,10 +16,10 @@ typedef struct {
 
 // Returns those of `members` that live on.
 DEVICE u32 survivors_among(u32 members, Queue* queue, GLOBAL const u32* verdicts, u32 last) {
-  const u32 steps = max(ones_in(members), 1u);
-  while (queue->held < steps) {
-    queue->bits |= (u64)low_bits(queue->next, STEPS) << queue->held;
-    queue->held += STEPS;
+  const u32 paces = max(ones_in(members), 1u);
+  while (queue->held < paces) {
+    queue->bits |= (u64)low_bits(queue->next, PACES) << queue->held;
+    queue->held += PACES;
     queue->at = min(queue->at + WALKERS, last);
     queue->next = verdicts[queue->at];
   }
@@ -33,8 +33,8 @@ DEVICE u32 survivors_among(u32 members, Queue* queue, GLOBAL const u32* verdicts
       members = rest;
     }
   }
-  queue->bits >>= steps;
-  queue->held -= steps;
+  queue->bits >>= paces;
+  queue->held -= paces;
   return alive;
 }
 

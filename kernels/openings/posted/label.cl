@@ -15,9 +15,10 @@ KERNEL void label(STEP_PARAMETERS(PostedStep)) {
   SHARED(LabelMemory, memory);
   const Arena arena = STEP_ARENA;
   u32 alive = *alive_word(arena, step, global_index());
-  if (*abandoned_ticket == ticket) alive = 0;
+  const bool abandoned = *abandoned_ticket == ticket;
+  if (abandoned) alive = 0;
   if (thread_index() == 0) memory->listed = 0;
-  sync_group();
+  if (sync_group_to_leave(abandoned)) return;
 
   const u32 start = local_claim(&memory->listed, ones_in(alive));
   if (start + ones_in(alive) > 28 * THREADS) {

@@ -4,12 +4,13 @@
 // route into rows of WALKERS words of 32 edges. Each walker goes down its own column of words.
 //
 //   label      four bits for each edge: a code for its node's slice, or 0 if it is dead
-//   tile       the next STEPS steps of all of a route's walkers
+//   pace       a walker's move to its next edge of the slice, or past a word that has none
+//   tile       the next PACES paces of all of a route's walkers
 //   note       a node's offset in its mailbox, plus FIRST_NOTE: 20 bits
 //   envelope   64 B for one mailbox from one tile, with ENVELOPE_NOTES places for notes
-//   receipt    mailbox << 5 | place,   for each step
+//   receipt    mailbox << 5 | place,   for each pace
 //   reply      for each envelope, a bit for each place: whether its node has a partner
-//   verdict    for each walker and tile, a bit for each step: whether its edge lives on
+//   verdict    for each walker and tile, a bit for each pace: whether its edge lives on
 //
 // An envelope is four quarters, and place p is note p / 4 of quarter p % 4. A quarter has the low
 // 16 bits of its six notes, then their top 4 bits, which are 0 for an empty place. A reply has a
@@ -19,7 +20,7 @@
 #include "kernels/openings/posted/arguments.h"
 
 #define WORDS (1u << (EDGE_BITS - 5))
-#define STEPS (4 * QUADS)
+#define PACES (4 * QUADS)
 #define ENVELOPE_NOTES 24u
 #define LAST_PLACE 31u  // stands for all places that an envelope lacks
 #define FIRST_NOTE 0x10000u
@@ -89,7 +90,7 @@ DEVICE GLOBAL u32* replies_from(const Arena arena, const PostedStep step, u32 ma
 
 // Four to a vector, by quad and then by walker.
 DEVICE GLOBAL uint2* receipts_of(const Arena arena, const PostedStep step, u32 number) {
-  return (GLOBAL uint2*)block_at(arena, step.receipts, number, 2 * STEPS * WALKERS);
+  return (GLOBAL uint2*)block_at(arena, step.receipts, number, 2 * PACES * WALKERS);
 }
 
 // By tile and then by walker.

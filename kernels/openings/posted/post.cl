@@ -28,7 +28,7 @@ typedef struct {
   u32 spills_taken;
 } Desk;
 
-// A walker takes a step for each of its edges in the slice, and one for each word that has none.
+// A walker takes a pace for each of its edges in the slice, and one for each word that has none.
 typedef struct {
   GLOBAL const Labels* labels;
   u32 word;  // in the route
@@ -37,9 +37,9 @@ typedef struct {
   Labels next;  // loaded ahead of need
 } Walk;
 
-// Returns whether the step found an edge, which it counts from the start of the route. Past the
+// Returns whether the pace found an edge, which it counts from the start of the route. Past the
 // end it loads the rows that follow, which is cheaper than a branch.
-DEVICE bool take_step(Walk* walk, u32 slice, u32* edge) {
+DEVICE bool take_pace(Walk* walk, u32 slice, u32* edge) {
   const u32 pending = walk->pending, rest = pending & (pending - 1);
   const bool found = (pending != 0) & (walk->word < walk->end);
   *edge = 32 * walk->word + highest_one(pending ^ rest);
@@ -52,7 +52,8 @@ DEVICE bool take_step(Walk* walk, u32 slice, u32* edge) {
 DEVICE void spill(const Desk* desk, u32 node, u32 place) {
   const u32 at = local_add(&desk->memory->spilled, 1) - desk->spills_taken;
   if (at < SPILLS) desk->memory->spills[at] = node;
-  count_dropped(desk->arena, (at >= SPILLS) | (place == 255));  // the count starts again at 256
+  // Hashes never send one envelope the 256 notes at which its count would start again.
+  count_dropped(desk->arena, (at >= SPILLS) | (place == 255));
 }
 
 // Posts those of the `count` nodes that are `found`; the others go through the motions, to a
@@ -85,14 +86,14 @@ DEVICE void post_nodes(const Desk* desk, const u32* nodes, const bool* found, u3
   }
 }
 
-// Takes four steps, and returns their receipts.
+// Takes four paces, and returns their receipts.
 DEVICE uint2 post_quad(const Desk* desk, Walk* walk, const Keys keys, const PostedStep step) {
   u32 nodes[4], receipts[4];
   bool found[4];
   UNROLL
   for (u32 i = 0; i < 4; ++i) {
     u32 edge;
-    found[i] = take_step(walk, step.slice, &edge);
+    found[i] = take_pace(walk, step.slice, &edge);
     nodes[i] = node_of(keys, 32 * first_word_of(step, group_index()) + edge, side_of(step.round));
   }
   post_nodes(desk, nodes, found, receipts, 4);
@@ -164,6 +165,6 @@ KERNEL void post(STEP_PARAMETERS(PostedStep)) {
   global_max(counts + step.busy_tiles, busy_tiles);
   // What the tiles had no room for.
   u32 unposted = thread_index() == 0 ? waiting : 0, edge;
-  while (wanted && walk.word < walk.end) unposted += take_step(&walk, step.slice, &edge);
+  while (wanted && walk.word < walk.end) unposted += take_pace(&walk, step.slice, &edge);
   count_dropped(desk.arena, unposted);
 }

@@ -139,7 +139,7 @@ KERNEL void join(STEP_PARAMETERS(ScreenStep)) {
 #endif
   clear_shared(memory->nodes, NODE_WORDS + PAIRS);
   if (thread_index() == 0) memory->ranked = memory->matched = 0;
-  sync_group();
+  if (sync_group_to_leave(!wanted)) return;
 
   UNROLL
   for (u32 turn = 0; turn < TURNS; ++turn) {

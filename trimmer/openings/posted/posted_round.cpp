@@ -15,10 +15,10 @@ std::uint32_t tiles_for(const Groundwork& plan, const TileShape& tile, const Pos
                                        : 1.0 * plan.survival.room_after(round.round - 1, 1) /
                                              plan.survival.mean_after(0);
   const double density = live / round.slices;
-  // A walker takes a step for each edge of the slice, and one for each word that has none.
-  const double steps = round.rows * ((32 * density) + std::pow(1 - density, 32));
-  const double room = room_for(steps, round.rows * 32 * density * (1 - density));
-  return static_cast<std::uint32_t>(std::ceil(room / tile.steps())) + kTilesForLastSpills;
+  // A walker takes a pace for each edge of the slice, and one for each word that has none.
+  const double paces = round.rows * ((32 * density) + std::pow(1 - density, 32));
+  const double room = room_for(paces, round.rows * 32 * density * (1 - density));
+  return static_cast<std::uint32_t>(std::ceil(room / tile.paces())) + kTilesForLastSpills;
 }
 
 // The mail of one slice gives way to the next one's, and at last to the live-edge bitmap.
@@ -35,7 +35,7 @@ void place_mail(Arena& arena, const TileShape& tile, PostedRound& round, bool is
                          std::uint64_t{4} * round.tiles * tile.walkers, end);
   round.envelopes = place("envelopes", tile.mailboxes, 64 * numbers, middle);
   round.receipts =
-      place("receipts", numbers, std::uint64_t{2} * tile.steps() * tile.walkers, middle);
+      place("receipts", numbers, std::uint64_t{2} * tile.paces() * tile.walkers, middle);
   round.replies = place("replies", tile.mailboxes, 4 * numbers, middle);
   if (is_last) return;
   round.live_after =

@@ -51,9 +51,9 @@ TileShape shape_for(const Brief& brief, std::uint32_t walkers, std::uint32_t qua
                  .quads = quads,
                  .judge_threads = brief.threads_for(std::min(1024U, 2 * walkers))};
   // An odd multiple of 8 keeps the quarters of an envelope in different banks.
-  const auto fewest = divide_up(std::uint64_t{walkers} * tile.steps(), brief.tuning.envelope_notes);
+  const auto fewest = divide_up(std::uint64_t{walkers} * tile.paces(), brief.tuning.envelope_notes);
   tile.mailboxes = static_cast<std::uint32_t>(round_up(fewest + 8, 16) - 8);
-  const double notes = 1.0 * walkers * tile.steps() / tile.mailboxes;
+  const double notes = 1.0 * walkers * tile.paces() / tile.mailboxes;
   const auto [mean, variance] = spilling_at(notes);
   const double spills = room_for(tile.mailboxes * mean, tile.mailboxes * variance, 4);
   tile.spills = static_cast<std::uint32_t>(std::ceil(spills));
@@ -68,7 +68,7 @@ std::uint32_t mailbox_stride(const TileShape& tile, std::uint32_t slices) {
 }
 
 double envelope_bytes(const TileShape& tile) {
-  return 64.0 * tile.mailboxes / (tile.walkers * tile.steps());
+  return 64.0 * tile.mailboxes / (tile.walkers * tile.paces());
 }
 
 KernelRow posted_row(const TileShape& tile, std::uint32_t slices, KernelRow row) {
@@ -144,7 +144,7 @@ KernelRow TileShape::judge_row(std::uint32_t slices) const {
 }
 
 KernelRow TileShape::collect_row(std::uint32_t slices) const {
-  const double verdict_bytes = 4.0 / steps();
+  const double verdict_bytes = 4.0 / paces();
   return posted_row(
       *this, slices,
       {.name = "collect",
@@ -161,7 +161,7 @@ KernelRow TileShape::deposit_row(std::uint32_t slices) const {
        .file = "kernels/openings/posted/deposit.cl",
        .threads = std::min(256U, walkers),
        .traffic = {.swept = {.bytes = kLabelBytes + 0.125, .operations = 2.0 + (2 * slices)},
-                   .taken = {.bytes = 4.0 / steps(), .operations = 3}},
+                   .taken = {.bytes = 4.0 / paces(), .operations = 3}},
        // A thread keeps five registers for each slice.
        .resident_groups = slices <= 6 ? 4U : 2U});
 }

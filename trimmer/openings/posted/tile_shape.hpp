@@ -15,7 +15,7 @@ struct TileShape {
   // The largest that the tuning and shared memory allow, if that needs few enough slices.
   [[nodiscard]] static std::optional<TileShape> within(const Brief& brief);
 
-  [[nodiscard]] std::uint32_t steps() const { return 4 * quads; }
+  [[nodiscard]] std::uint32_t paces() const { return 4 * quads; }
   // How many of a label's four bits a slice must read.
   [[nodiscard]] static std::uint32_t digits_for(std::uint32_t slices);
 
