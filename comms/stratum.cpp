@@ -1,5 +1,7 @@
 #include "comms/stratum.hpp"
 
+#include <cmath>
+
 #include "comms/json_line.hpp"
 #include "pow/pre_pow.hpp"
 #include "support/format.hpp"
@@ -20,18 +22,32 @@ std::string contents_of(const Json& value) {
   return value.is_string() ? value.get<std::string>() : dump(value);
 }
 
+// Pools also write 1 as 1.0, 1e0 and "1".
+std::optional<std::uint64_t> whole_number(const Json& job, const char* name) {
+  const auto quoted = text(job, name);
+  const bool is_flat = quoted && quoted->find_first_of("[{") == std::string::npos;
+  const Json value = is_flat ? Json::parse(*quoted, nullptr, false) : member(job, name);
+  if (value.is_number_unsigned()) return value.get<std::uint64_t>();
+  const double amount = value.is_number_float() ? value.get<double>() : -1;
+  if (amount < 0 || amount >= 0x1p64 || amount != std::floor(amount)) return std::nullopt;
+  return static_cast<std::uint64_t>(amount);
+}
+
 ServerMessage parse_job(const Json& job) {
   if (member(job, "difficulty").is_array() || member(job, "block_difficulty").is_array()) {
     return Unusable{
         "it speaks Epic Cash's stratum, which Corella does not. Use a Grin or MWC pool"};
   }
-  const auto height = number(job, "height");
-  const auto difficulty = number(job, "difficulty");
+  const auto height = whole_number(job, "height");
+  const auto difficulty = whole_number(job, "difficulty");
   const auto pre_pow = from_hex(text(job, "pre_pow").value_or(""));
   const Json& id = member(job, "job_id");
   if (!height || !difficulty || !pre_pow || pre_pow->empty() ||
       !(id.is_number_integer() || id.is_string())) {
-    return Garbage{};
+    // Or the last job would be mined on, long after its tip had gone.
+    return Unusable{
+        "it sent a job that lacks a readable height, difficulty, job_id or pre_pow. Check which "
+        "coin the port is for"};
   }
   const bool longer =
       pre_pow->size() > kPrePowBytes && pre_pow->size() <= kPrePowBytes + kLongestNoncePrefix;

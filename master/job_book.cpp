@@ -27,7 +27,9 @@ JobBook::News JobBook::add(const stratum::Job& job) {
   const bool same_tip = !entries_.empty() && !entries_.back().retired &&
                         entries_.back().job.height == job.height &&
                         entries_.back().header.previous_block == header.previous_block;
-  if (!same_tip) retire_all();
+  // A pool checks a share against the last job that it gave that id.
+  for (Entry& entry : entries_)
+    entry.retired = entry.retired || !same_tip || entry.job.id == job.id;
   entries_.push_back({++last_id_, job, header, network_difficulty_of(header)});
   if (entries_.size() > kMostEntries) entries_.pop_front();
   return same_tip ? News::same_tip : News::new_tip;
@@ -94,7 +96,7 @@ Finding JobBook::assess(const protocol::Solution& solution) {
   const auto weight = graph_weight(puzzle_.edge_bits);
   finding.block = network_difficulty && difficulty_of(finding.hash, weight) >= *network_difficulty;
   finding.may_be_block = !network_difficulty;
-  if (entry->retired) return ends(Outcome::stale, "its tip or its pool is gone");
+  if (entry->retired) return ends(Outcome::stale, "its tip, its job or its pool is gone");
   if (!finding.block && finding.difficulty < entry->job.difficulty)
     return ends(Outcome::below_target, "");
   return finding;

@@ -26,6 +26,22 @@ TEST(Stratum, TheNodeHangsUpOnWhatDoesNotFit) {
   }
 }
 
+TEST(Stratum, AJobsNumbersMayBeSpeltInAnyWayAndOneThatCannotBeReadIsThePoolsFault) {
+  const auto job_with = [](std::string_view difficulty) {
+    return formatted(
+        R"({{"method":"job","params":{{"height":"7","job_id":0,"pre_pow":"{}","difficulty":{}}}}})",
+        to_hex(job_at(7).pre_pow), difficulty);
+  };
+  for (const char* spelling : {"1000", "1000.0", "1e3", R"("1000")", R"(" 1000.0 ")"}) {
+    const auto job = std::get<stratum::Job>(stratum::parse_server_line(job_with(spelling)));
+    EXPECT_EQ(std::pair(job.height, job.difficulty), std::pair(7UL, 1000UL)) << spelling;
+  }
+  for (const char* spelling :
+       {"1.5", "-1", "1e20", "null", "true", R"("")", R"("[1]")", R"("x")"}) {
+    EXPECT_TRUE(is<stratum::Unusable>(job_with(spelling))) << spelling;
+  }
+}
+
 TEST(Stratum, DeepNestingIsGarbage) {
   const auto nested = [](std::size_t depth) {
     return "{\"result\":" + std::string(depth, '[') + std::string(depth, ']') + "}";

@@ -47,6 +47,19 @@ TEST(JobBook, SubmitsUnderTheSolutionsOwnJobUntilTheTipMoves) {
   EXPECT_EQ(book.assess(late).outcome, Outcome::stale);
 }
 
+TEST(JobBook, CountsASolutionAsStaleOnceItsJobsIdNamesOtherWork) {
+  JobBook book{kTinyPuzzle, 0};
+  book.add(job_at(5));
+  const auto replaced = solve_tiny(must(book.assign(true)));
+  stratum::Job same_id = job_at(5, 1);
+  same_id.id = job_at(5).id;
+  EXPECT_EQ(book.add(same_id), News::same_tip);
+  EXPECT_EQ(book.assess(replaced).outcome, Outcome::stale);
+  EXPECT_EQ(book.assess(solve_tiny(must(book.assign(false)))).outcome, std::nullopt);
+  EXPECT_EQ(book.add(job_at(5)), News::same_tip);
+  EXPECT_EQ(book.assess(solve_tiny(must(book.assign(false)))).outcome, std::nullopt);
+}
+
 TEST(JobBook, HoldsBackBadRepeatedAndWeakSolutions) {
   JobBook book{kTinyPuzzle, 0};
   auto job = job_at(5);
