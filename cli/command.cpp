@@ -42,6 +42,25 @@ void declare_logging(Flags& flags, bool& verbose) {
   flags.overrides("--log-level", {"--verbose"});
 }
 
+// Where a script's variable was empty, CLI11 would take the next flag for the missing value.
+void refuse_flag_for_value(const CLI::App& app, const std::vector<std::string>& earlier,
+                           const std::string& name) {
+  if (earlier.size() < 2 || !earlier.back().starts_with('-') || !name.starts_with('-')) return;
+  const auto is_chosen = [&](const CLI::App* command) {
+    return command->check_name(earlier.front());
+  };
+  for (const CLI::App* const command : app.get_subcommands(is_chosen)) {
+    const CLI::Option* const last = command->get_option_no_throw(earlier.back());
+    if (last == nullptr || last->get_items_expected_min() == 0 ||
+        command->get_option_no_throw(name) == nullptr)
+      continue;
+    throw Error{Fault::usage,
+                "{0} has no value: the next word is the flag {1}. Give it one, or write {2}= for "
+                "an empty one.",
+                earlier.back(), name, last->get_name()};
+  }
+}
+
 // As CLI11 takes them: last first. Flags without a command are for `mine`, as in other miners.
 std::vector<std::string> words_of(const CLI::App& app, std::span<const char* const> arguments) {
   std::vector<std::string> words;
@@ -51,6 +70,7 @@ std::vector<std::string> words_of(const CLI::App& app, std::span<const char* con
   }
   for (const std::string word : arguments) {
     const auto name = word.substr(0, word.find('='));
+    refuse_flag_for_value(app, words, name);
     const bool is_password = !words.empty() && lower_case(words.back()) == "--pass";
     if (!is_password && word.starts_with("--") && word == name + "=") {
       words.insert(words.end(), {name, ""});  // or CLI11 would take the next flag for its value
@@ -162,6 +182,17 @@ void Flags::apply_config_file() const {
       throw Error{Fault::usage, "{}: {}", setting.place, error.what()};
     }
   }
+}
+
+std::size_t Flags::count_before(const std::string& flag,
+                                const std::vector<std::string>& others) const {
+  const auto& order = app_->parse_order();
+  const auto first = std::ranges::find(order, app_->get_option(flag));
+  if (first == order.end()) return 0;
+  return static_cast<std::size_t>(
+      std::count_if(order.begin(), first, [&](const CLI::Option* option) {
+        return std::ranges::count(others, option->get_name()) > 0;
+      }));
 }
 
 std::string Flags::nearest_to(const std::string& flag) const {

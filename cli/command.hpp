@@ -49,6 +49,9 @@ class Flags {
   void apply_config_file() const;
 
   [[nodiscard]] const std::vector<Description>& descriptions() const { return descriptions_; }
+  // How often any of `others` stands before the first `flag` on the command line; 0 without one.
+  [[nodiscard]] std::size_t count_before(const std::string& flag,
+                                         const std::vector<std::string>& others) const;
   // The long flag that is spelt most like `flag`.
   [[nodiscard]] std::string nearest_to(const std::string& flag) const;
 

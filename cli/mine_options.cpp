@@ -67,7 +67,10 @@ void MineOptions::declare_pools(Flags& flags) {
   flags.repeated("--pool", "[stratum+ssl://]HOST:PORT", "A pool; repeat it for backups",
                  checked_into(pools_.pools, parse_pool_address));
   flags.repeated("--user,-u", "LOGIN", "For all pools, or one for each", into(pools_.users));
-  flags.repeated("--pass", "PASSWORD", "Likewise", into(pools_.passwords));
+  flags.repeated("--pass", "PASSWORD", "Likewise", [this, &flags](const std::string& text) {
+    pools_.passwords.push_back(text);
+    pools_.pools_before_password = flags.count_before("--pass", {"--pool", "--server"});
+  });
   flags.repeated(
       "--tls,--ssl", "on|off", "Likewise; the same as stratum+ssl://",
       checked_into(pools_.tls, [](const auto& text) { return parse_switch("--tls", text); }), "on");
@@ -104,7 +107,7 @@ void MineOptions::declare_work(Flags& flags) {
 }
 
 void MineOptions::declare_devices(Flags& flags) {
-  const auto temperature = [&](const char* name, const char* help, unsigned& celsius) {
+  const auto temperature = [&](const char* name, const char* help, auto& celsius) {
     flags.value(name, "CELSIUS", help, [name, &celsius](const auto& text) {
       celsius = static_cast<unsigned>(parse_integer(name, text, 0, kHottest));
     });

@@ -44,7 +44,7 @@ class MineOptions {
   unsigned edge_bits_ = 0;
   unsigned algorithm_bits_ = 0;
   unsigned stop_celsius_ = 0;
-  unsigned start_celsius_ = 0;
+  std::optional<unsigned> start_celsius_;
   Address api_;
   std::string api_host_;
   // This very program, even once its file has been replaced or removed.

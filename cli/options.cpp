@@ -6,6 +6,7 @@
 #include "gpu/catalogue.hpp"
 #include "gpu/imitation.hpp"
 #include "pow/keys.hpp"
+#include "pow/pre_pow.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/log.hpp"
@@ -54,17 +55,21 @@ void GraphOptions::declare(Flags& flags) {
   flags.section("Graph");
   declare_edge_bits(flags, puzzle_.edge_bits);
   declare_proof_size(flags, puzzle_.proof_size);
-  flags.value("--nonce", "N", "The first nonce (0)",
-              [this](const auto& text) { nonce_ = parse_integer("--nonce", text); });
-  flags.value("--header", "HEX", "An 80-byte test header, zero-padded (all zeros)",
+  flags.value("--nonce", "N", "The first nonce (0)", [this](const auto& text) {
+    nonce_ = parse_integer("--nonce", text);
+    nonce_is_given_ = true;
+  });
+  flags.value("--header", "HEX",
+              "An 80-byte test header, zero-padded (all zeros), or a whole 246-byte Grin header",
               [this](const auto& text) {
                 choose(Source::header);
                 header_ = parse_hex("--header", text);
+                if (header_.size() == kPrePowBytes + sizeof nonce_) return take_nonce_from_header();
                 if (header_.size() > kTestHeaderBytes) {
-                  throw Error{
-                      Fault::usage,
-                      "--header: {} bytes is more than {}. For a block header use --pre-pow.",
-                      header_.size(), kTestHeaderBytes};
+                  throw Error{Fault::usage,
+                              "--header: {} bytes is more than {}, and not the {} of a whole Grin "
+                              "header. For one without its nonce use --pre-pow.",
+                              header_.size(), kTestHeaderBytes, kPrePowBytes + sizeof nonce_};
                 }
               });
   flags.value("--pre-pow", "HEX", "A block header up to its nonce, as Grin hashes it",
@@ -85,6 +90,19 @@ void GraphOptions::choose(Source source) {
                 "--header, --pre-pow and --keys each define the graph. Give only one."};
   }
   source_ = source;
+}
+
+void GraphOptions::take_nonce_from_header() {
+  std::uint64_t nonce = 0;
+  for (const std::uint8_t byte : std::span{header_}.subspan(kPrePowBytes))
+    nonce = (nonce << 8) | byte;
+  if (nonce_is_given_ && nonce != nonce_) {
+    throw Error{Fault::usage, "--header ends in nonce {}, and --nonce says {}. Leave --nonce out.",
+                nonce, nonce_};
+  }
+  nonce_ = nonce;
+  header_.resize(kPrePowBytes);
+  source_ = Source::pre_pow;
 }
 
 void GraphOptions::require_graphs(std::uint64_t count) const {

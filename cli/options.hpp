@@ -30,9 +30,11 @@ class GraphOptions {
   enum class Source : std::uint8_t { unchosen, header, pre_pow, keys };
 
   void choose(Source source);
+  void take_nonce_from_header();
 
   Puzzle puzzle_;
   std::uint64_t nonce_ = 0;
+  bool nonce_is_given_ = false;
   Source source_ = Source::unchosen;
   Bytes header_;
   Keys keys_{};

@@ -2,6 +2,7 @@
 
 #include "config/values.hpp"
 #include "support/error.hpp"
+#include "support/log.hpp"
 
 namespace corella {
 namespace {
@@ -35,10 +36,38 @@ void turn_servers_into_pools(PoolFlags& flags) {
   }
 }
 
+// Where each pool has a login of its own, a flag given once may be meant for one pool alone.
+void place_lone_flags(PoolFlags& flags) {
+  if (flags.pools.size() < 2 || flags.users.size() != flags.pools.size()) return;
+  const std::size_t before = flags.pools_before_password;
+  if (flags.passwords.size() == 1 && before > 0 && before < flags.pools.size()) {
+    flags.passwords.resize(flags.pools.size());
+    std::swap(flags.passwords.front(), flags.passwords[before - 1]);
+  }
+  for (const auto& [name, count] :
+       {std::pair{"--pass", flags.passwords.size()}, {"--tls", flags.tls.size()}}) {
+    if (count != 1) continue;
+    log::warning(
+        "{} is given once, and so holds for all {} pools. Repeat it for each if it should not.",
+        name, flags.pools.size());
+  }
+}
+
+std::string login_from(std::string_view text) {
+  const auto login = trimmed(text);
+  if (login.substr(0, login.find_first_of("./")) == "WALLET") {
+    throw Error{Fault::usage,
+                "--user: WALLET is the manual's placeholder, and would earn you nothing. Put your "
+                "wallet or pool login in its place."};
+  }
+  return std::string{login};
+}
+
 }  // namespace
 
 std::vector<PoolSettings> parse_pools(PoolFlags flags) {
   turn_servers_into_pools(flags);
+  place_lone_flags(flags);
   std::vector<PoolSettings> pools;
   for (std::size_t index = 0; index < flags.pools.size(); ++index) {
     const auto value = [&](std::string_view name, const auto& values) {
@@ -62,7 +91,7 @@ std::vector<PoolSettings> parse_pools(PoolFlags flags) {
                   to_string(address)};
     }
     pools.push_back({address, tls, fingerprint,
-                     std::string{trimmed(value("--user", flags.users).value_or(""))},
+                     login_from(value("--user", flags.users).value_or("")),
                      value("--pass", flags.passwords).value_or("")});
   }
   return pools;
@@ -82,7 +111,7 @@ std::optional<Bytes> parse_fingerprint(std::string text) {
 unsigned parse_algorithm(std::string_view text) {
   const auto name = lower_case(trimmed(text));
   for (const unsigned edge_bits : {31U, 32U}) {
-    for (const char* family : {"c", "cuckatoo", "grin", "grin-c", "mwc", "mwc-c"}) {
+    for (const char* family : {"c", "cuckatoo", "cuckootoo", "grin", "grin-c", "mwc", "mwc-c"}) {
       if (name == formatted("{}{}", family, edge_bits)) return edge_bits;
     }
   }

@@ -31,6 +31,7 @@ struct PoolFlags {
   std::vector<std::string> fingerprints;
   std::vector<std::string> servers;  // with `ports`, GMiner's way to give `pools`
   std::vector<std::string> ports;
+  std::size_t pools_before_password = 0;  // on the command line
 };
 
 // In order of preference. Throws a usage Error.

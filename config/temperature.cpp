@@ -4,15 +4,21 @@
 
 namespace corella {
 
-std::optional<TemperatureLimits> temperature_limits(unsigned stop, unsigned start) {
+std::optional<TemperatureLimits> temperature_limits(unsigned stop, std::optional<unsigned> start) {
   constexpr unsigned kUsualGap = 10;
-  if (stop == 0 && start == 0) return std::nullopt;
-  if (stop <= start || stop <= kUsualGap) {
+  if (stop == 0 && start.value_or(0) == 0) return std::nullopt;
+  if (stop <= start.value_or(0) || stop <= kUsualGap) {
     throw Error{Fault::usage,
                 "--tstop must be above {} and above --tstart. Try --tstop 85 --tstart 70.",
                 kUsualGap};
   }
-  return TemperatureLimits{stop, start != 0 ? start : stop - kUsualGap};
+  if (start == 0) {
+    throw Error{Fault::usage,
+                "--tstart 0 would never resume a paused card. Give a temperature, or leave it out "
+                "for {} below --tstop.",
+                kUsualGap};
+  }
+  return TemperatureLimits{stop, start.value_or(stop - kUsualGap)};
 }
 
 }  // namespace corella

@@ -16,7 +16,8 @@ struct TemperatureLimits {
   }
 };
 
-// From --tstop and --tstart, where 0 means not given. Throws a usage Error.
-[[nodiscard]] std::optional<TemperatureLimits> temperature_limits(unsigned stop, unsigned start);
+// From --tstop, where 0 means never, and --tstart. Throws a usage Error.
+[[nodiscard]] std::optional<TemperatureLimits> temperature_limits(unsigned stop,
+                                                                  std::optional<unsigned> start);
 
 }  // namespace corella

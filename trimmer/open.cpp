@@ -15,12 +15,22 @@ namespace {
 // For the driver's own needs, the kernels' code and a desktop's moods.
 constexpr std::uint64_t kReserveBytes = std::uint64_t{192} << 20;
 
+// No card has so little memory, so the unit was probably left out.
+std::string question_about_unit(std::uint64_t memory_cap) {
+  constexpr std::uint64_t kMostMib = 100'000;
+  constexpr std::uint64_t kMostGib = 200;
+  if (memory_cap > kMostMib) return {};
+  return formatted(" A size without a unit is in bytes: did you mean --memory {}{}?", memory_cap,
+                   memory_cap > kMostGib ? "MiB" : "GiB");
+}
+
 Plan plan_for(const gpu::DeviceInfo& info, const DeviceLimits& limits, const Tuning& tuning,
               const TrimmerOptions& options) {
   try {
     return make_plan(options.edge_bits, limits, tuning, options.fixed_rounds);
   } catch (const Error& error) {
-    throw Error{error.fault(), "{}: {}", label_of(info), error.what()};
+    throw Error{error.fault(), "{}: {}{}", label_of(info), error.what(),
+                question_about_unit(options.memory_cap)};
   }
 }
 
@@ -54,10 +64,11 @@ DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,
                       .group = {static_cast<std::uint32_t>(shared_bytes), info.max_group_threads,
                                 info.multiprocessor.threads},
                       .multiprocessors = info.multiprocessors};
-  if (info.clock_mhz > 0) limits.cycles_per_second = 1e6 * info.clock_mhz;
-  if (info.bytes_per_second > 0) {
-    limits.bytes_per_cycle =
-        info.bytes_per_second / limits.cycles_per_second / info.multiprocessors;
+  const double hertz = 1e6 * info.clock_mhz;
+  // A CPU's driver reports the clock of the moment, and the plan would vary with it.
+  if (info.is_gpu && hertz > 0) limits.cycles_per_second = hertz;
+  if (info.bytes_per_second > 0 && hertz > 0) {
+    limits.bytes_per_cycle = info.bytes_per_second / hertz / info.multiprocessors;
   }
   return limits;
 }
@@ -91,8 +102,11 @@ std::unique_ptr<Trimmer> open_trimmer(const gpu::DeviceInfo& info, const Trimmer
   const std::uint64_t free_bytes = std::min(options.memory_cap, info.memory_bytes);
   if (trimmer->memory_bytes() > free_bytes) {
     throw Error{Fault::out_of_memory,
-                "cpu: C{} needs {} of memory, and {} is free for it. Raise --memory.",
-                options.edge_bits, size_text(trimmer->memory_bytes()), size_text(free_bytes)};
+                "cpu: C{} needs {} of memory, and {} is free for it. Raise --memory.{}",
+                options.edge_bits,
+                size_text(trimmer->memory_bytes()),
+                size_text(free_bytes),
+                question_about_unit(options.memory_cap)};
   }
   return trimmer;
 }

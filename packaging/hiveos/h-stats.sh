@@ -21,7 +21,7 @@ if corella_status=$(curl --silent --fail --max-time 5 --noproxy '*' \
       bus_numbers: [.workers[].pci_address | if . then split(":")[-2] | from_hex else null end],
       uptime: (.seconds | floor),
       ar: [.shares.accepted, .shares.rejected],
-      algo: "cuckatoo\(.edge_bits)",
+      algo: "cuckootoo\(.edge_bits)",
       ver: .version
     }' <<<"$corella_status")
 fi

@@ -87,6 +87,7 @@ TEST(Pools, OneValueCoversAllOrEachHasItsOwn) {
 TEST(Algorithm, GoesByItsUsualNames) {
   EXPECT_EQ(parse_algorithm("C32"), 32);
   EXPECT_EQ(parse_algorithm(" Cuckatoo31 "), 31);
+  EXPECT_EQ(parse_algorithm("cuckootoo32"), 32);
   EXPECT_THAT(error_of([] { return parse_algorithm("C29"); }), HasSubstr("C32 for Grin"));
 }
 

@@ -68,6 +68,23 @@ class Standalone(SystemTest):
             self.assertEqual(report["stages"][0]["edges"], 2**15)
             self.assertIn("cpu_cores", report)
 
+    def test_a_whole_grin_header_brings_its_own_nonce(self):
+        pre_pow, nonce = "ab" * 238, 2**63 + 258
+        header = pre_pow + nonce.to_bytes(8, "big").hex()
+        flags = ["--device", "cpu", *TINY]
+        self.assertEqual(values("solve", *flags, "--header", header),
+                         values("solve", *flags, "--pre-pow", pre_pow, "--nonce", nonce))
+        clash = run("solve", *flags, "--header", header, "--nonce", 1)
+        self.assertEqual(clash.returncode, 2)
+        self.assertIn(f"ends in nonce {nonce}", clash.stderr)
+
+    def test_a_memory_size_that_fits_no_plan_is_asked_about_its_unit(self):
+        [listing] = values("devices", "--edge-bits", 10)
+        for device in listing["devices"]:
+            for size, meant in ((7000, "7000MiB"), (11, "11GiB")):
+                result = run("solve", "--device", device["id"], "--memory", size)
+                self.assertIn(f"did you mean --memory {meant}?", result.stderr)
+
     def test_imitate_changes_the_plan_that_devices_shows_and_that_bench_runs(self):
         flags = ["--edge-bits", 15, "--imitate", " SM_75 "]
         [listing] = values("devices", *flags)
@@ -107,7 +124,8 @@ class Standalone(SystemTest):
                 ("pool --pre-pow 00", "238"), ("mine", "--demo"), ("mine --pool x", "HOST:PORT"),
                 ("tune --device cpu", "nothing to tune"),
                 ("mine -p x", "--pass"), ("mine --demo --pas s3cret", "--pas is not"),
-                ("mine --pool a:1 --user --pass s3cret", "without a flag")):
+                ("mine --pool a:1 --user --pass s3cret", "--user has no value"),
+                ("mine --pool a:1 --user w s3cret", "without a flag")):
             result = run(*arguments.split())
             self.assertEqual((result.returncode, result.stdout), (2, ""), arguments)
             self.assertIn(cause, result.stderr)

@@ -77,6 +77,37 @@ class Settings(SystemTest):
         self.assertEqual((pool["pool"], pool["user"], pool["has_pass"]),
                          ("stratum+ssl://a:1", "", False))
 
+    def test_a_flag_is_never_taken_for_a_missing_value(self):
+        for line in ("--user --nocolor", "-u --pass s3cret", "--PASS --tls=on", "--log-file -d 0"):
+            flag, following = re.split("[ =]", line)[:2]
+            self.assertIn(f"{flag} has no value: the next word is the flag {following}",
+                          self.refusal("--pool", "a:1", *line.split()))
+        [pool] = self.settings("--pool", "a:1", "--tls", "--user", "-w", "--pass=--json")["pools"]
+        self.assertEqual((pool["user"], pool["has_pass"]), ("-w", True))
+
+    def test_the_manuals_placeholder_is_no_login(self):
+        for login in ("WALLET.RIG", " WALLET/rig1", "WALLET"):
+            self.assertIn("--user: WALLET", self.refusal("--pool", "a:1", "--user", login))
+
+    def test_a_password_before_the_next_pool_stays_with_its_own(self):
+        for line, expected in (
+                ("--pool a:1 -u U --pass s3cret --pool b:2 -u V", [True, False]),
+                ("-s a:1 -u U -s b:2 --pass s3cret -u V -s c:3 -u W", [False, True, False]),
+                ("--pool a:1 -u U --pass s3cret --pool b:2", [True, True]),
+                ("--pool a:1 --pool b:2 -u U -u V --pass s3cret", [True, True])):
+            pools = self.settings(*line.split())["pools"]
+            self.assertEqual([pool["has_pass"] for pool in pools], expected, line)
+
+    def test_a_lone_tls_among_logins_of_their_own_covers_all_with_a_warning(self):
+        result = run(*"--pool a:1 -u U --ssl 1 --pool b:2 -u V --dry-run --json".split())
+        self.assertEqual([pool["pool"] for pool in json.loads(result.stdout)["pools"]],
+                         ["stratum+ssl://a:1", "stratum+ssl://b:2"])
+        self.assertIn("--tls is given once, and so holds for all 2 pools", result.stderr)
+
+    def test_tstart_0_is_refused_unless_it_turns_the_limit_off(self):
+        self.assertIn("never resume", self.refusal("--demo", "--tstop", 75, "--tstart", 0))
+        self.assertIsNone(self.settings("--demo", "--tstop", 0, "--tstart", 0)["tstop"])
+
     def test_a_mistake_in_the_file_is_refused_with_its_place(self):
         for text, complaint in (
                 ('{"user": "w",\n"pol": "a:1"}', 'rig.json:2: there is no setting "pol". '

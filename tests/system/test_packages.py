@@ -108,7 +108,7 @@ class HiveOs(SystemTest):
         self.addCleanup(pool.close)
         login = 'me@x.org/"rig" $(touch pwned)'
         self.launch(CUSTOM_URL=f"{dead}\r\n stratum+tcp://{pool.address}", CUSTOM_TEMPLATE=login,
-                    CUSTOM_PASS="", CUSTOM_ALGO="cuckatoo32",
+                    CUSTOM_PASS="", CUSTOM_ALGO="cuckootoo32",
                     CUSTOM_USER_CONFIG="--devices 'cpu, cpu'\r\n--edge-bits 15 --pass ''")
         status_when(self.port, lambda status: status["shares"]["accepted"] > 0
                     and all(worker["graphs_per_second"] for worker in status["workers"]))
@@ -116,6 +116,7 @@ class HiveOs(SystemTest):
         self.assertAlmostEqual(float(khs), sum(stats["hs"]) / 1000, places=8)
         self.assertEqual((len(stats["hs"]), stats["hs_units"], stats["temp"]), (2, "hs", [0, 0]))
         self.assertGreater(stats["ar"][0], 0)
+        self.assertEqual(stats["algo"], "cuckootoo15")
         self.assertIn(stats["ver"], run("--version").stdout)
         self.assertIn(json.dumps(login), json.dumps(pool.requests))
         self.assertIn("accepted", (self.home / "log/miner/custom/corella/corella.log").read_text())
