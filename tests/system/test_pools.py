@@ -83,12 +83,20 @@ class PoolFaults(SystemTest):
         miner = self.mine("--pool", self.pool.address, timeout=10)
         miner.earns()
         self.pool.broadcast(random.Random(5).randbytes(20_000) + b"\n" + b"[" * 30_000 + b"\n"
-                            + b'{"id":"1","method":"submit"}\n{"method":"job","params":7}\n'
-                            + job_line(height=-1) + job_line(height=0))
+                            + b'{"id":"1","method":"submit"}\n' + job_line(height=0))
         miner.earns(height=1)
         self.assertEqual(self.pool.connections, 1)
         self.pool.broadcast(b"x" * 100_000)
         miner.wait_for_log("a line of over 64.0 KiB")
+        miner.earns()
+
+    def test_a_job_that_cannot_be_read_ends_the_connection_and_its_old_job(self):
+        miner = self.mine("--pool", self.pool.address, timeout=10)
+        for connections, job in ((2, b'{"method":"job","params":7}\n'), (3, job_line(height=-1))):
+            miner.earns()
+            self.pool.broadcast(job)
+            until(lambda: self.pool.connections >= connections, "a reconnect")
+        miner.wait_for_log("lacks a readable height")
         miner.earns()
 
     def test_resets_leave_the_worker_alone_and_reuse_no_nonce(self):
