@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 
+#include <boost/endian/conversion.hpp>
 #include <tuple>
 
 #include "config/values.hpp"
@@ -93,9 +94,7 @@ void GraphOptions::choose(Source source) {
 }
 
 void GraphOptions::take_nonce_from_header() {
-  std::uint64_t nonce = 0;
-  for (const std::uint8_t byte : std::span{header_}.subspan(kPrePowBytes))
-    nonce = (nonce << 8) | byte;
+  const std::uint64_t nonce = boost::endian::load_big_u64(&header_[kPrePowBytes]);
   if (nonce_is_given_ && nonce != nonce_) {
     throw Error{Fault::usage, "--header ends in nonce {}, and --nonce says {}. Leave --nonce out.",
                 nonce, nonce_};

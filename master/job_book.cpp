@@ -27,9 +27,9 @@ JobBook::News JobBook::add(const stratum::Job& job) {
   const bool same_tip = !entries_.empty() && !entries_.back().retired &&
                         entries_.back().job.height == job.height &&
                         entries_.back().header.previous_block == header.previous_block;
+  if (!same_tip) retire_all();
   // A pool checks a share against the last job that it gave that id.
-  for (Entry& entry : entries_)
-    entry.retired = entry.retired || !same_tip || entry.job.id == job.id;
+  for (Entry& entry : entries_) entry.retired = entry.retired || entry.job.id == job.id;
   entries_.push_back({++last_id_, job, header, network_difficulty_of(header)});
   if (entries_.size() > kMostEntries) entries_.pop_front();
   return same_tip ? News::same_tip : News::new_tip;

@@ -24,17 +24,10 @@ std::uint32_t Brief::threads_for(std::uint32_t wanted) const {
 
 std::uint32_t Brief::plain_threads() const { return threads_for(std::min(256U, geometry.cells())); }
 
-unsigned Groundwork::first_round_for(const KernelRow& filter, std::uint32_t lines,
-                                     unsigned bits_per_edge) const {
-  // Below four bits, a Bloom filter keeps more dead edges than the plan has room for.
-  const double edges = 32.0 * filter.constant("FILTER_WORDS") * lines / std::max(4U, bits_per_edge);
-  return std::max(choice.lean_rounds + 3, survival.rounds_to_leave(edges) + 1);
-}
-
-Room Groundwork::room_after_filter(unsigned round, std::uint64_t cells) const {
+Room Groundwork::room_after_filter(unsigned round) const {
   // A Bloom filter lets some edges through; count only one of its rounds in two.
   const unsigned effective = std::min(round - 1, std::max(last_exact_round, round / 2));
-  return Room::of(survival.room_after(effective, cells));
+  return Room::of(survival.room_after(effective, geometry.cells()));
 }
 
 std::uint32_t Groundwork::most_edges_after(unsigned all_rounds) const {

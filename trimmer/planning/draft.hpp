@@ -49,11 +49,8 @@ struct Groundwork {
   Arena arena;  // of each lane
   std::uint32_t counts_words = kernels::kTallyWords;
 
-  // The first round whose edges are few enough for a Bloom filter of each of `lines`.
-  [[nodiscard]] unsigned first_round_for(const KernelRow& filter, std::uint32_t lines,
-                                         unsigned bits_per_edge) const;
-  // Of each of the cells that such a round leaves its survivors in.
-  [[nodiscard]] Room room_after_filter(unsigned round, std::uint64_t cells) const;
+  // Of each of the cells that a round with a Bloom filter leaves its survivors in.
+  [[nodiscard]] Room room_after_filter(unsigned round) const;
   [[nodiscard]] std::uint32_t most_edges_after(unsigned all_rounds) const;
   bool operator==(const Groundwork&) const = default;
 };

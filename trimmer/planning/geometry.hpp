@@ -31,6 +31,10 @@ struct Geometry {
   [[nodiscard]] std::uint32_t fines() const { return 1U << fine_bits; }
   [[nodiscard]] std::uint32_t cells() const { return lines() * lines(); }
   [[nodiscard]] std::uint32_t bitmap_words() const { return 1U << (edge_bits - 5); }
+  // A bit for each node of a fine bucket, in whole vectors.
+  [[nodiscard]] std::uint32_t fine_node_words() const {
+    return std::max(4U, (1U << low_bits()) / 32);
+  }
   bool operator==(const Geometry&) const = default;
 };
 

@@ -20,6 +20,15 @@ KernelRow gather_row(const Brief& brief) {
 // By then there is little left to save.
 constexpr unsigned kLastRoundToScreen = 12;
 
+// The first round whose edges are few enough for the tail's Bloom filters, one for each line.
+unsigned first_round_for(const KernelRow& tail, const Draft& draft) {
+  // Below four bits, a Bloom filter keeps more dead edges than the plan has room for.
+  const unsigned bits_per_edge = std::max(4U, draft.brief.tuning.tail_bits_per_edge);
+  const double edges =
+      32.0 * tail.constant("FILTER_WORDS") * draft.geometry.lines() / bits_per_edge;
+  return draft.survival.rounds_to_leave(edges) + 1;
+}
+
 SplitRound split_round(Draft& draft, unsigned round) {
   const Lifetime lifetime{{round, Moment::middle}, {round, Moment::end}};
   const std::uint64_t bytes =
@@ -62,8 +71,7 @@ LaterRounds LaterRounds::plan(Draft& draft, const WholeEdges& whole, bool screen
                     .gather = draft.add_kernel(gather_row(draft.brief)),
                     .tables = {draft.add_table(), draft.add_table()}};
   const unsigned first_tail = later.first_tail_round =
-      std::max(whole.round + 1, draft.first_round_for(draft.kernels[later.tail], geometry.lines(),
-                                                      tuning.tail_bits_per_edge));
+      std::max(whole.round + 1, first_round_for(draft.kernels[later.tail], draft));
   if (later.last_sieve_round > first_tail) later.sieve = draft.add_kernel(sieve_row(draft.brief));
 
   later.uncut = keep_whole_edges(draft, whole, first_tail);
@@ -77,7 +85,7 @@ LaterRounds LaterRounds::plan(Draft& draft, const WholeEdges& whole, bool screen
   draft.last_exact_round = first_tail - 1;
 
   Arena& arena = draft.arena;
-  later.tail_room = draft.room_after_filter(first_tail, geometry.cells());
+  later.tail_room = draft.room_after_filter(first_tail);
   for (unsigned turn = 0; turn < 2; ++turn) {
     later.areas.at(turn) =
         arena
@@ -108,8 +116,7 @@ void LaterRounds::schedule(Schedule& schedule, Cells cells, const kernels::Grid&
           *sieve, std::min(schedule.multiprocessors, lines),
           {.in = in, .out = out, .lines = lines, .crosses = lines, .merged = 1, .round = round});
     } else {
-      const Room room =
-          std::min(tail_room, schedule.plan.room_after_filter(round, geometry.cells()));
+      const Room room = std::min(tail_room, schedule.plan.room_after_filter(round));
       out = schedule.grid({areas.at(tail_rounds++ % 2), room, table}, lines);
       const unsigned team_bits = team_bits_in(schedule, schedule.plan.kernels[tail], round);
       schedule.add(

@@ -37,19 +37,18 @@ std::optional<KernelRow> join_row(const Brief& brief, bool from_edges, std::uint
   const std::uint32_t matches =
       likely_room(load.matches, from_edges ? kEdgeClustering : kMatchClustering);
   const auto turns = round_up(divide_up(capacity, threads), from_edges ? 4 : 1);
-  const KernelRow row{
-      .name = "join",
-      .file = "kernels/rounds/screen/join.cl",
-      .geometry = brief.geometry,
-      .threads = threads,
-      .constants = {{"FROM_EDGES", from_edges},
-                    {"RESTS", from_edges ? 4 : 2 * matches},
-                    {"TURNS", turns},
-                    {"NODE_WORDS", std::max(4U, (1U << brief.geometry.low_bits()) / 32)},
-                    {"PAIRS", std::max(32U, likely_room(load.pairs, 1))},
-                    {"MATCHES", matches}},
-      .traffic = traffic,
-      .stage = from_edges ? "join" : "rejoin"};
+  const KernelRow row{.name = "join",
+                      .file = "kernels/rounds/screen/join.cl",
+                      .geometry = brief.geometry,
+                      .threads = threads,
+                      .constants = {{"FROM_EDGES", from_edges},
+                                    {"RESTS", from_edges ? 4 : 2 * matches},
+                                    {"TURNS", turns},
+                                    {"NODE_WORDS", brief.geometry.fine_node_words()},
+                                    {"PAIRS", std::max(32U, likely_room(load.pairs, 1))},
+                                    {"MATCHES", matches}},
+                      .traffic = traffic,
+                      .stage = from_edges ? "join" : "rejoin"};
   const bool fits = matches < kMostMatches && turns <= kMostTurns &&
                     row.shared_bytes() <= brief.most_shared_bytes();
   return fits ? std::optional{row} : std::nullopt;

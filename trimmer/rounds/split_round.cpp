@@ -11,15 +11,14 @@ KernelRow trim_row(const Brief& brief, SplitRound::Output output, double survivi
   const Tuning& tuning = brief.tuning;
   const bool hashes = output == SplitRound::Output::whole_survivors;
   const bool emits_dead = output == SplitRound::Output::dead_indices;
-  KernelRow row{
-      .name = "trim",
-      .file = "kernels/rounds/trim.cl",
-      .geometry = brief.geometry,
-      .threads = tuning.trim_threads,
-      .constants = {{"BITMAP_WORDS", std::max(4U, (1U << brief.geometry.low_bits()) / 32)},
-                    {"HASH_FAR_END", hashes},
-                    {"EMIT_DEAD", emits_dead}},
-      .traffic = {.taken = {.bytes = 6, .operations = 100}, .kept = {.bytes = 6}}};
+  KernelRow row{.name = "trim",
+                .file = "kernels/rounds/trim.cl",
+                .geometry = brief.geometry,
+                .threads = tuning.trim_threads,
+                .constants = {{"BITMAP_WORDS", brief.geometry.fine_node_words()},
+                              {"HASH_FAR_END", hashes},
+                              {"EMIT_DEAD", emits_dead}},
+                .traffic = {.taken = {.bytes = 6, .operations = 100}, .kept = {.bytes = 6}}};
   RingWishes wishes{tuning.trim_quads, tuning.packet, brief.geometry.lines(), true, 0.9, 1.5};
   if (hashes) {
     row.threads = tuning.hash_threads;
