@@ -11,9 +11,10 @@ namespace {
 
 using Value = std::optional<double>;
 
-std::string label(std::string_view name, std::string_view value) {
+std::string label(std::string_view name, std::string_view value,
+                  std::string (*cleaned)(std::string_view) = printable) {
   std::string escaped;
-  for (const char letter : name == "name" ? legible(value) : printable(value)) {
+  for (const char letter : cleaned(value)) {
     if (letter == '"' || letter == '\\') escaped += '\\';
     escaped += letter;
   }
@@ -73,7 +74,8 @@ void add_rig(Page& page, const MiningStatus& status) {
       .sample(1, {label("version", CORELLA_VERSION),
                   label("edge_bits", std::to_string(status.edge_bits))});
   page.family("rig_info", "The rig's name and state.")
-      .sample(1, {label("name", status.rig_name), label("state", name_of(status.state()))});
+      .sample(1,
+              {label("name", status.rig_name, legible), label("state", name_of(status.state()))});
   page.family("uptime_seconds", "Time since mining began.").sample(status.seconds);
   page.family("healthy", "1 while /health reports no problem.")
       .sample(status.problems().empty() ? 1 : 0);

@@ -6,15 +6,6 @@
 namespace corella::cli {
 namespace {
 
-std::string name_in(const std::string& word) { return word.substr(0, word.find('=')); }
-
-// What would be the first word's value, if that is a flag which takes one.
-std::string value_after(std::span<const std::string> words) {
-  const auto equals = words[0].find('=');
-  if (equals != std::string::npos) return words[0].substr(equals + 1);
-  return words.size() > 1 ? words[1] : "";
-}
-
 // Where a script's variable was empty, CLI11 would take the next flag for the missing value. A
 // letter with no value of its own is no flag, though: a login may be "-w".
 void refuse_flag_for_value(const Flags& flags, std::span<const std::string> words) {
@@ -28,6 +19,14 @@ void refuse_flag_for_value(const Flags& flags, std::span<const std::string> word
 }
 
 }  // namespace
+
+std::string name_in(const std::string& word) { return word.substr(0, word.find('=')); }
+
+std::string value_after(std::span<const std::string> words) {
+  const auto equals = words[0].find('=');
+  if (equals != std::string::npos) return words[0].substr(equals + 1);
+  return words.size() > 1 ? words[1] : "";
+}
 
 std::vector<std::string> plain_words(const Flags& flags, std::span<const std::string> words) {
   std::vector<std::string> plain;

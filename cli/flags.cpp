@@ -51,7 +51,11 @@ void Flags::value(const std::string& names, const std::string& placeholder, cons
 void Flags::list(const std::string& names, const std::string& placeholder, const std::string& help,
                  const Setter& set) {
   const auto set_all = [set](const CLI::results_t& words) {
-    set(join(words, ","));
+    std::string list = words.empty() ? "" : words[0];
+    for (std::size_t word = 1; word < words.size(); ++word)
+      list +=
+          (words[word - 1].ends_with(',') || words[word].starts_with(',') ? "" : ",") + words[word];
+    set(list);
     return true;
   };
   app_->add_option(describe(names, placeholder, help), set_all, help)

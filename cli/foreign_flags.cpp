@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/command_line.hpp"
 #include "cli/equal_command.hpp"
 #include "config/mining.hpp"
 #include "config/values.hpp"
@@ -43,7 +44,7 @@ constexpr std::array<ForeignFlag, 31> kForeignFlags{{
     {"--logs", Treatment::means, "--log"},
     {"--logfile -l", Treatment::means, "--log-file"},
     {"--nocolor !--color", Treatment::means, "--no-color"},
-    // Corella always does this.
+    // Corella has its own way with these.
     {"--timeprint --devicesbypcie --share_check --connectattempts --log_date "
      "--watchdog_restart_delay --disablewatchdog",
      Treatment::passed_over},
@@ -103,11 +104,8 @@ bool is_refused(const ForeignFlag& row, const std::vector<std::string>& words) {
 std::vector<std::string> values_among(std::span<const std::string> words, std::string_view flags) {
   std::vector<std::string> values;
   for (std::size_t index = 0; index < words.size(); ++index) {
-    const auto equals = words[index].find('=');
-    if (std::ranges::count(split(flags, " "), lower_case(words[index].substr(0, equals))) == 0)
-      continue;
-    const std::string next = index + 1 < words.size() ? words[index + 1] : "";
-    values.push_back(equals != std::string::npos ? words[index].substr(equals + 1) : next);
+    if (std::ranges::count(split(flags, " "), lower_case(name_in(words[index]))) > 0)
+      values.push_back(value_after(words.subspan(index)));
   }
   return values;
 }

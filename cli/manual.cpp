@@ -31,6 +31,12 @@ The path of the NVRTC library to load.
 .B NO_COLOR
 No colour in the log and the status.
 .TP
+.B SSL_CERT_DIR
+A folder of further authorities for TLS to trust.
+.TP
+.B SSL_CERT_FILE
+A file of the authorities that TLS trusts, in place of the system's.
+.TP
 .B XDG_CACHE_HOME
 Compiled kernels are cached in its folder \fIcorella\fR (~/.cache).
 .TP

@@ -91,20 +91,21 @@ void MineOptions::declare_pools(Flags& flags) {
                               [](const auto& text) { return parse_switch("--tls-verify", text); }),
                  "on");
   flags.repeated("--server,-s", "HOST", "With --port, in place of --pool", into(pools_.servers));
-  flags.repeated("--port,-n", "N", "For all pools that are given without one, or one for each",
-                 checked_into(pools_.ports, [](const auto& text) {
-                   return parse_integer("--port", text, 1, 65535);
-                 }));
+  flags.repeated(
+      "--port,-n", "N", "For all pools that are given without one, or one for each",
+      checked_into(pools_.ports, [](const auto& text) { return parse_port("--port", text); }));
   flags.value("--socks5", "HOST:PORT",
               "Reach all pools through this proxy, which looks up their names",
               [this](const auto& text) { pools_.proxy = parse_proxy_address(text); });
   flags.value("--max-latency", "MS", "Prefer a backup to a pool that answers slower (0: never)",
               [this](const auto& text) {
+                // lolMiner's further values are for the other coin in dual mining.
                 const unsigned most =
                     parse_number_list("--max-latency", text, 0, kMostLatencyMilliseconds).front();
                 if (most > 0) pools_.max_latency = std::chrono::milliseconds{most};
               });
-  flags.value("--timeout", "S", "The deadline on each step with a pool or worker (15)",
+  flags.value("--timeout", "S",
+              "The deadline on each step with a pool, and on a silent worker (15)",
               [this](const auto& text) {
                 settings_.timeout = from_seconds(parse_seconds("--timeout", text));
               });
@@ -134,7 +135,7 @@ void MineOptions::declare_work(Flags& flags) {
 void MineOptions::declare_devices(Flags& flags) {
   flags.section("Devices");
   flags.list("--devices,--device,-d", "D,D,...",
-             "GPU numbers, BUS:SLOT, cuda:N, opencl:N or cpu; or AMD or NVIDIA (all GPUs)",
+             "GPU numbers, BUS:SLOT, cuda:N, opencl:N or cpu; or AMD or NVIDIA (all cards)",
              [this](const auto& text) {
                const auto vendor = lower_case(trimmed(text));
                if (vendor == "amd" || vendor == "nvidia") {
@@ -181,16 +182,16 @@ void MineOptions::declare_watchdog(Flags& flags) {
 
 void MineOptions::declare_api(Flags& flags) {
   flags.section("API");
-  flags.value(
-      "--api-port", "[HOST:]PORT", "Serve the dashboard, the JSON status and metrics (0: off)",
-      [this, &flags](const auto& text) {
-        if (text.find(':') != std::string::npos) {
-          flags.overrides("--api-port", {"--api-host"});
-          api_ = parse_address("--api-port", text);
-        } else {
-          api_.port = static_cast<std::uint16_t>(parse_integer("--api-port", text, 0, 65535));
-        }
-      });
+  flags.value("--api-port", "[HOST:]PORT",
+              "Serve the dashboard, the JSON status and metrics (0: off)",
+              [this, &flags](const auto& text) {
+                if (text.find(':') != std::string::npos) {
+                  flags.overrides("--api-port", {"--api-host"});
+                  api_ = parse_address("--api-port", text);
+                } else {
+                  api_.port = parse_port("--api-port", text, 0);
+                }
+              });
   flags.value("--api-host", "HOST",
               "Where to serve them; 0.0.0.0 for the whole network (127.0.0.1)",
               [this](const auto& text) {
@@ -223,7 +224,11 @@ void MineOptions::declare_console(Flags& flags) {
               });
   flags.value("--log-file", "PATH", "Also log to this file, and four older ones of 10 MiB",
               [this](const auto& text) { log_file_ = text; });
-  flags.toggle("--log", formatted("The same as --log-file {}", kUsualLogFile), logs_to_file_);
+  flags.repeated(
+      "--log", "on|off",
+      formatted("Log to --log-file, or else to {} (on with --log-file)", kUsualLogFile),
+      [this](const auto& text) { logs_to_file_ = parse_switch("--log", text); }, "on");
+  flags.overrides("--log-file", {"--log"});
   flags.toggle("--no-color", "No colour, even on a terminal", no_colour);
   flags.toggle("--json", "Print shares and status as JSON, one value a line", json);
 }
@@ -260,6 +265,11 @@ MiningSettings MineOptions::combined() const {
       settings.uses_opencl)
     std::ignore = one_for_each(settings.cards, settings.devices.size());
 
+  if (std::ranges::any_of(settings.cards, [](const CardSettings& card) {
+        return card.temperature_limits && card.temperature_limits->start == 0;
+      }))
+    log::warning(
+        "With --tstart 0, a card that has paused stays so. Leave it out to have it resume.");
   if (on_dead_card_ == OnDeadCard::run_script && watchdog_script.empty())
     log::warning("--watchdog script does nothing until --watchdogscript names the script.");
   if (!api_address() && !(api_host_.empty() && api_token.empty()))
@@ -280,7 +290,8 @@ TrimmerOptions MineOptions::trimmer_options() const {
 }
 
 std::string MineOptions::log_file() const {
-  return log_file_.empty() && logs_to_file_ ? kUsualLogFile : log_file_;
+  if (!logs_to_file_.value_or(!log_file_.empty())) return {};
+  return log_file_.empty() ? kUsualLogFile : log_file_;
 }
 
 OnDeadCard MineOptions::on_dead_card() const {

@@ -23,6 +23,7 @@ class MineOptions {
   [[nodiscard]] std::optional<Address> api_address() const;
   // Those of the first card.
   [[nodiscard]] TrimmerOptions trimmer_options() const;
+  [[nodiscard]] const sensors::Choice& sensors() const { return sensors_.choice; }
   // Empty for none.
   [[nodiscard]] std::string log_file() const;
   [[nodiscard]] OnDeadCard on_dead_card() const;
@@ -66,7 +67,7 @@ class MineOptions {
   std::optional<OnDeadCard> on_dead_card_;
   Address api_;
   std::string api_host_;
-  bool logs_to_file_ = false;
+  std::optional<bool> logs_to_file_;
   std::string log_file_;
   std::string worker_program_ = platform::own_program();
 };

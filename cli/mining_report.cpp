@@ -79,6 +79,8 @@ void print_settings(const MiningSettings& settings, const MineOptions& options) 
       {"imitate", text_or_null(plan.imitated)},
       {"tstop", celsius(&TemperatureLimits::stop)},
       {"tstart", celsius(&TemperatureLimits::start)},
+      {"tmode", name_of(options.sensors().thermometer)},
+      {"nvml", options.sensors().uses_nvml},
       {"watchdog", kWatchdogs.at(static_cast<std::size_t>(options.on_dead_card()))},
       {"watchdogscript", text_or_null(options.watchdog_script)},
       {"api", api ? Json(to_string(*api)) : Json()},

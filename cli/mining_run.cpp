@@ -43,7 +43,7 @@ MiningSettings MiningRun::with_test_pool(MiningSettings settings) {
       loop_, Address{"127.0.0.1", 0},
       testpool::Rules{.header_version = testpool::header_version_for(settings.edge_bits),
                       .proof_size = settings.proof_size});
-  settings.pools = {{.address = pool.address(), .user = "demo"}};
+  settings.pools = {{{pool.address()}, "demo"}};
   return settings;
 }
 

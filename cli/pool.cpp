@@ -49,9 +49,8 @@ class Pool final : public Command {
   void declare(Flags& flags) override {
     flags.value("--listen", "HOST:PORT", "Where to listen (127.0.0.1:3416)",
                 [this](const auto& text) { address_ = parse_address("--listen", text, 0); });
-    flags.value("--port", "N", "The port alone; 0 takes any free one", [this](const auto& text) {
-      address_.port = static_cast<std::uint16_t>(parse_integer("--port", text, 0, 65535));
-    });
+    flags.value("--port", "N", "The port alone; 0 takes any free one",
+                [this](const auto& text) { address_.port = parse_port("--port", text, 0); });
     flags.value("--pre-pow", "HEX", "Serve this header for ever, not a moving chain",
                 [this](const auto& text) {
                   const auto pre_pow = parse_hex("--pre-pow", text);

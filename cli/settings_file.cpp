@@ -24,8 +24,9 @@ NamedValues items_in(std::string_view text) {
 SettingsFile parse_cfg(std::string_view text, std::string_view file_name) {
   SettingsFile file;
   std::istringstream lines{std::string{text}};
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   unsigned number = 0;
-  for (std::string line; std::getline(lines, line);) {  // the library does not count lines
+  for (std::string line; std::getline(lines, line, line_end);) {  // the library counts no lines
     const auto place = formatted("{}:{}", file_name, ++number);
     const auto items = items_in(line);
     if (items.empty()) continue;

@@ -3,6 +3,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
+#include "pow/coin.hpp"
 #include "pow/difficulty.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -40,7 +41,7 @@ class Verify final : public Command {
                        : formatted("invalid: {} ({})", explanation_of(verdict), name_of(verdict)));
       return 1;
     }
-    const Hash hash = proof_hash(*proof_, graph_.puzzle().edge_bits);
+    const Hash hash = proof_hash(Coin::grin, *proof_, graph_.puzzle().edge_bits);
     print_line(
         json_ ? json_text(
                     {{"valid", true}, {"difficulty", difficulty_of(hash)}, {"hash", to_hex(hash)}})

@@ -10,12 +10,12 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <deque>
-#include <thread>
 #include <tuple>
 
 #include "comms/acceptor.hpp"
 #include "comms/socks5.hpp"
 #include "comms/tls.hpp"
+#include "support/detached_thread.hpp"
 #include "support/error.hpp"
 
 namespace corella {
@@ -51,8 +51,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (destination.proxy) tunnel_.emplace(destination.address);
     within(timeout_, [this] { fail("looking up its name timed out. Check this machine's DNS"); });
     // On a thread of its own: Asio's would make every other lookup wait for one that hangs.
-    std::thread{[self = shared_from_this(),
-                 address = destination.proxy.value_or(destination.address)]() mutable {
+    run_detached([self = shared_from_this(),
+                  address = destination.proxy.value_or(destination.address)]() mutable {
       asio::io_context own;
       error_code error;
       const auto found = tcp::resolver{own}.resolve(address.host, std::to_string(address.port),
@@ -60,7 +60,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
       const auto executor = self->socket_.get_executor();
       asio::post(executor,
                  [channel = std::move(self), error, found] { channel->resolved(error, found); });
-    }}.detach();
+    });
   }
 
   void start() {

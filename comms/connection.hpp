@@ -3,13 +3,11 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "comms/event_loop.hpp"
 #include "config/address.hpp"
-#include "support/text.hpp"
 
 // Lines of text over TCP or TLS.
 namespace corella {
@@ -34,15 +32,6 @@ class Connection {
 
   // Only once it is open.
   virtual void send(std::string_view line) = 0;
-};
-
-struct Destination {
-  Address address;
-  bool tls = false;
-  // The SHA-256 of the certificate to accept, in place of checking its issuer and name.
-  std::optional<Bytes> fingerprint;
-  bool checks_certificate = true;
-  std::optional<Address> proxy;  // of SOCKS5; nothing else is then looked up or dialled
 };
 
 // Resolving, connecting and each handshake get `timeout`. A lookup cannot be cancelled, so a

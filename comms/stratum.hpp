@@ -9,7 +9,7 @@
 #include "pow/graph.hpp"
 #include "support/text.hpp"
 
-// Grin's stratum, and Epic Cash's variant of it: messages to lines and back, for both ends.
+// Grin's stratum, and Epic Cash's variant of it: messages to lines and back, at the miner's end.
 namespace corella::stratum {
 
 enum ErrorCode : std::int16_t {
@@ -49,8 +49,6 @@ struct Failure {
   std::int64_t code = 0;
   std::string message;
 };
-
-// ---- The miner's end
 
 struct Reply {
   std::string id;  // a string's contents, or any other value as JSON
@@ -93,32 +91,5 @@ class ServerReader {
 [[nodiscard]] std::string submit_line(std::string_view id, const Share& share);
 [[nodiscard]] std::string job_request_line(std::string_view id, Dialect dialect);
 [[nodiscard]] std::string keepalive_line(std::string_view id);
-
-// ---- The node's end
-
-struct Request {
-  std::string id;  // as JSON
-  std::string method;
-  std::optional<std::string> login;  // these two where the params fit
-  std::optional<Share> share;
-};
-
-struct Status {
-  std::string worker;
-  std::uint64_t height = 0;
-  std::uint64_t difficulty = 0;
-  std::uint64_t accepted = 0;
-  std::uint64_t rejected = 0;
-  std::uint64_t stale = 0;
-};
-
-using Answer = std::variant<std::string, Job, Status, ErrorCode>;
-
-// Nothing for a line on which the node would hang up.
-[[nodiscard]] std::optional<Request> parse_request(std::string_view line);
-
-[[nodiscard]] std::string reply_line(const Request& request, const Answer& answer);
-[[nodiscard]] std::string job_line(const Job& job);
-[[nodiscard]] std::string_view message_of(ErrorCode code);
 
 }  // namespace corella::stratum

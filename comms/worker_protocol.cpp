@@ -35,6 +35,7 @@ void members(Device& device, auto each) {
   each("gpu", device.gpu);
   each("pci_address", device.pci_address);
   each("vendor", device.vendor);
+  each("integrated", device.integrated);
 }
 void members(Devices& message, auto each) {
   each("devices", message.devices);
@@ -72,6 +73,7 @@ void members(Welcome& message, auto each) {
   each("edge_bits", message.edge_bits);
   each("proof_size", message.proof_size);
   each("send_log", message.send_log);
+  each("pci_address", message.pci_address);
 }
 void members(Job& message, auto each) {
   each("id", message.id);

@@ -30,6 +30,7 @@ struct Device {
   int gpu = -1;  // the card's number; -1 if it is no GPU
   std::optional<std::string> pci_address;
   std::optional<std::string> vendor;  // "amd" or "nvidia"
+  std::optional<bool> integrated;     // a GPU that uses the host's memory
 };
 
 struct Devices {
@@ -79,7 +80,8 @@ struct Welcome {
   unsigned version = kVersion;
   unsigned edge_bits = 0;
   unsigned proof_size = 0;
-  std::optional<bool> send_log;  // in place of writing it to standard error
+  std::optional<bool> send_log;            // in place of writing it to standard error
+  std::optional<std::string> pci_address;  // of the card that its cuda:N or opencl:N stood for
 };
 
 struct Job {

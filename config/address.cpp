@@ -8,6 +8,10 @@
 
 namespace corella {
 
+std::uint16_t parse_port(std::string_view setting, std::string_view text, std::uint16_t least) {
+  return static_cast<std::uint16_t>(parse_integer(setting, text, least, UINT16_MAX));
+}
+
 Address parse_address(std::string_view setting, std::string_view text, std::uint16_t least_port) {
   const auto lower = lower_case(trimmed(text));
   const auto colon = lower.rfind(':');
@@ -27,9 +31,8 @@ Address parse_address(std::string_view setting, std::string_view text, std::uint
                 "login in it.",
                 setting};
   }
-  const auto port =
-      parse_integer(formatted("{} port", setting), lower.substr(colon + 1), least_port, 65535);
-  return {std::string{host}, static_cast<std::uint16_t>(port)};
+  return {std::string{host},
+          parse_port(formatted("{} port", setting), lower.substr(colon + 1), least_port)};
 }
 
 PoolAddress parse_pool_address(std::string_view text) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/text.hpp"
+
 namespace corella {
 
 struct Address {
@@ -14,10 +16,25 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+// How to reach a server.
+struct Destination {
+  Address address;
+  bool tls = false;
+  // The SHA-256 of the certificate to accept, in place of checking its issuer and name.
+  std::optional<Bytes> fingerprint;
+  bool checks_certificate = true;
+  std::optional<Address> proxy;  // of SOCKS5; nothing else is then looked up or dialled
+
+  bool operator==(const Destination&) const = default;
+};
+
 struct PoolAddress {
   Address address;
   std::optional<bool> tls;  // what its scheme says, if it has one
 };
+
+[[nodiscard]] std::uint16_t parse_port(std::string_view setting, std::string_view text,
+                                       std::uint16_t least = 1);
 
 // HOST:PORT or [IPV6]:PORT. Only a listener may have port 0, for any free port.
 [[nodiscard]] Address parse_address(std::string_view setting, std::string_view text,

@@ -10,11 +10,10 @@
 namespace corella {
 namespace {
 
-// An empty text stays one value, so that its parser can say what is wrong with it.
-std::vector<std::string> values_in(std::string_view text) {
-  auto values = split(text, ", \t");
-  if (values.empty()) values.emplace_back();
-  return values;
+std::vector<std::string> values_in(std::string_view setting, std::string_view text) {
+  // Passing over a gap would give the later values to the wrong cards.
+  if (std::ssize(split(text, ",")) > std::ranges::count(text, ',')) return split(text, ", \t");
+  throw Error{Fault::usage, "{}: a value is missing. Give one, or a list without gaps.", setting};
 }
 
 }  // namespace
@@ -22,7 +21,7 @@ std::vector<std::string> values_in(std::string_view text) {
 std::vector<std::string> parse_memory_list(std::string_view text) {
   // "8G 6G" is two sizes, and "8 GiB" is one.
   std::vector<std::string> sizes;
-  for (const auto& value : values_in(text)) {
+  for (const auto& value : values_in("--memory", text)) {
     const bool is_unit = !sizes.empty() && std::isalpha(static_cast<unsigned char>(value[0])) != 0;
     (is_unit ? sizes.back() : sizes.emplace_back()) += value;
   }
@@ -33,7 +32,7 @@ std::vector<std::string> parse_memory_list(std::string_view text) {
 std::vector<unsigned> parse_number_list(std::string_view setting, std::string_view text,
                                         unsigned least, unsigned most) {
   std::vector<unsigned> numbers;
-  for (const auto& value : values_in(text))
+  for (const auto& value : values_in(setting, text))
     numbers.push_back(static_cast<unsigned>(parse_integer(setting, value, least, most)));
   return numbers;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/values.hpp"
+#include "pow/coin.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -112,9 +113,13 @@ std::vector<PoolSettings> parse_pools(PoolFlags flags) {
           "--tls-fingerprint is safer.",
           to_string(address));
     }
-    pools.push_back({address, tls, fingerprint,
+    pools.push_back({{.address = address,
+                      .tls = tls,
+                      .fingerprint = fingerprint,
+                      .checks_certificate = checks_certificate,
+                      .proxy = flags.proxy},
                      login_from(value("--user", flags.users).value_or("")),
-                     value("--pass", flags.passwords).value_or(""), checks_certificate, flags.proxy,
+                     value("--pass", flags.passwords).value_or(""),
                      flags.max_latency});
   }
   const auto is_empty = [](const std::string& user) { return trimmed(user).empty(); };
@@ -143,8 +148,9 @@ std::optional<Bytes> parse_fingerprint(std::string text) {
 
 unsigned parse_algorithm(std::string_view text) {
   const auto name = lower_case(trimmed(text));
-  if (name == "grin") return 32;
-  if (name == "mwc" || name == "epic") return 31;
+  if (name == "grin") return edge_bits_of(Coin::grin);
+  if (name == "mwc") return edge_bits_of(Coin::mwc);
+  if (name == "epic") return edge_bits_of(Coin::epic);
   for (const unsigned edge_bits : {31U, 32U}) {
     for (const char* family :
          {"c", "cuckatoo", "cuckootoo", "grin", "grin-c", "grin-at", "mwc", "mwc-c"}) {

@@ -14,14 +14,9 @@
 
 namespace corella {
 
-struct PoolSettings {
-  Address address;
-  bool tls = false;
-  std::optional<Bytes> fingerprint;
+struct PoolSettings : Destination {
   std::string user;
   std::string password;
-  bool checks_certificate = true;
-  std::optional<Address> proxy;
   std::optional<Duration> max_latency;
 
   bool operator==(const PoolSettings&) const = default;

@@ -1,16 +1,25 @@
 #include "config/temperature.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "support/error.hpp"
-#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace corella {
+namespace {
+
+constexpr std::array<std::string_view, 3> kThermometers{"edge", "junction", "memory"};
+
+}  // namespace
+
+std::string_view name_of(Thermometer thermometer) {
+  return kThermometers.at(static_cast<std::size_t>(thermometer));
+}
 
 Thermometer parse_thermometer(std::string_view text) {
-  const auto name = lower_case(trimmed(text));
-  if (name == "edge") return Thermometer::edge;
-  if (name == "junction") return Thermometer::junction;
-  if (name == "memory") return Thermometer::memory;
+  const auto* const found = std::ranges::find(kThermometers, lower_case(trimmed(text)));
+  if (found != kThermometers.end()) return static_cast<Thermometer>(found - kThermometers.begin());
   throw Error{Fault::usage, "--tmode: choose edge, junction or memory."};
 }
 
@@ -21,11 +30,6 @@ std::optional<TemperatureLimits> temperature_limits(unsigned stop, std::optional
     throw Error{Fault::usage,
                 "--tstop must be above {} and above --tstart. Try --tstop 85 --tstart 70.",
                 kUsualGap};
-  }
-  if (start == 0) {
-    log::warning(
-        "With --tstart 0, a card that has paused stays so. Leave it out for {} below --tstop.",
-        kUsualGap);
   }
   return TemperatureLimits{stop, start.value_or(stop - kUsualGap)};
 }

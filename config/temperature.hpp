@@ -8,6 +8,8 @@ namespace corella {
 
 enum class Thermometer : std::uint8_t { edge, junction, memory };
 
+[[nodiscard]] std::string_view name_of(Thermometer thermometer);
+
 // Throws a usage Error.
 [[nodiscard]] Thermometer parse_thermometer(std::string_view text);
 

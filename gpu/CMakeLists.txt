@@ -1,6 +1,7 @@
 corella_library(gpu
   SOURCES catalogue.cpp compiler.cpp cuda/kernel_supply.cpp cuda/prebuilt.cpp imitation.cpp
-          opencl/amd.cpp opencl/api.cpp opencl/backend.cpp opencl/device.cpp pci.cpp
+          opencl/amd.cpp opencl/api.cpp opencl/backend.cpp opencl/device.cpp opencl/program.cpp
+          pci.cpp
   USES corella::config Boost::headers)
 target_compile_definitions(corella_gpu PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(corella_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})

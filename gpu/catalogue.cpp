@@ -33,6 +33,12 @@ auto strength_of(const DeviceInfo& device) {
                     std::uint64_t{device.multiprocessors} * device.clock_mhz, device.memory_bytes};
 }
 
+std::string reasons_for(const std::vector<AbsentBackend>& absent) {
+  std::string reasons;
+  for (const auto& backend : absent) reasons += " " + backend.text();
+  return reasons;
+}
+
 }  // namespace
 
 std::vector<DeviceInfo> Catalogue::gpus() const {
@@ -68,10 +74,19 @@ DeviceInfo Catalogue::resolve(const DeviceChoice& choice) const {
   const auto named = std::ranges::find(devices, choice, &DeviceInfo::id);
   if (named != devices.end()) return *named;
 
-  std::string reasons;
-  for (const auto& backend : absent) reasons += " " + backend.text();
   throw Error{Fault::no_device, "there is no device {}; `corella devices` lists those there are.{}",
-              to_string(choice), reasons};
+              to_string(choice), reasons_for(absent)};
+}
+
+DeviceInfo Catalogue::find_again(const DeviceChoice& choice, std::string_view pci_address) const {
+  if (pci_address.empty() || (choice.kind != Kind::cuda && choice.kind != Kind::opencl))
+    return resolve(choice);
+  for (const auto& device : devices) {
+    if (device.id.kind == choice.kind && device.pci_address == pci_address) return device;
+  }
+  throw Error{Fault::no_device,
+              "the card at {} has gone. Check its power and its riser, and reboot.{}", pci_address,
+              reasons_for(absent)};
 }
 
 Catalogue survey(const DeviceChoice& choice) {

@@ -18,7 +18,7 @@ struct AbsentBackend {
 
 // The devices of a machine, and the rules by which users name them.
 struct Catalogue {
-  std::vector<DeviceInfo> devices;  // CUDA's, then OpenCL's, then the CPU
+  std::vector<DeviceInfo> devices;  // CUDA's, then OpenCL's with AMD's driver first, then the CPU
   std::vector<AbsentBackend> absent;
 
   // In PCI order, each card once, on its best back end. A GPU's number is its place here.
@@ -27,6 +27,10 @@ struct Catalogue {
 
   // The strongest GPU is the default, and the CPU where there is none. Fails with Fault::no_device.
   [[nodiscard]] DeviceInfo resolve(const DeviceChoice& choice) const;
+  // The same, but cuda:N and opencl:N mean that back end's first device at `pci_address`, if it is
+  // given. Their numbers change when a card falls off the bus.
+  [[nodiscard]] DeviceInfo find_again(const DeviceChoice& choice,
+                                      std::string_view pci_address) const;
 };
 
 // Loads only the back ends that `choice` can name.

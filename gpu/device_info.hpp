@@ -33,7 +33,7 @@ struct DeviceInfo {
   std::uint32_t shared_memory_bytes = 0;  // the most that one group can have
   std::uint32_t max_group_threads = 0;
   bool uses_sub_groups = false;         // of OpenCL, as its warps
-  std::uint32_t sub_group_threads = 0;  // or 0, which leaves that to the driver
+  std::uint32_t sub_group_threads = 0;  // only tests set it; 0 leaves it to the driver
   Multiprocessor multiprocessor;
   std::uint32_t multiprocessors = 0;
   std::uint32_t clock_mhz = 0;

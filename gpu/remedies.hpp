@@ -6,12 +6,11 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-// What both back ends advise.
+// What Corella advises when a device fails.
 namespace corella::gpu {
 
-inline constexpr std::string_view kAfterDeviceFault =
-    "Restart Corella. If it happens again, undo any overclocking, and check the card's power, "
-    "cooling and driver (dmesg).";
+inline constexpr std::string_view kForAnUnstableCard =
+    "Undo any overclocking, and check the card's power, cooling and driver (dmesg).";
 
 inline constexpr std::string_view kAfterBadAddress =
     "That can mean that a kernel used a bad address, which is a bug in Corella or in the driver "

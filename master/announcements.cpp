@@ -23,8 +23,7 @@ void announce_devices(const std::vector<SelectedDevice>& devices, const protocol
               absence.empty()
                   ? formatted("{}, {}{}", device.name, size_text(device.memory_bytes), address)
                   : "missing");
-    nvidia_on_opencl |=
-        device.id.starts_with("opencl") && device.name.find("NVIDIA") != std::string::npos;
+    nvidia_on_opencl |= device.id.starts_with("opencl") && device.vendor == "nvidia";
   }
   if (nvidia_on_opencl && !listed.absent.empty()) {
     log::warning("Using OpenCL, which is slower than CUDA on NVIDIA cards. {}",

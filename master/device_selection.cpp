@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/log.hpp"
 
 namespace corella {
 namespace {
@@ -28,25 +29,48 @@ bool is_wanted(const protocol::Device& card, const MiningSettings& settings) {
          (card.id.starts_with("cuda") ? settings.uses_cuda : settings.uses_opencl);
 }
 
+std::vector<DeviceChoice> all_gpus(const protocol::Devices& listed) {
+  std::set<int> numbers;
+  for (const auto& device : listed.devices) {
+    if (device.gpu >= 0) numbers.insert(device.gpu);
+  }
+  std::vector<DeviceChoice> choices;
+  choices.reserve(numbers.size());
+  for (const int number : numbers)
+    choices.push_back({Kind::numbered_gpu, static_cast<unsigned>(number)});
+  return choices;
+}
+
+// Beside a card, one would earn next to nothing, if it ran at all.
+void leave_out_integrated(std::vector<DeviceChoice>& gpus, const protocol::Devices& listed) {
+  const auto is_integrated = [&](const DeviceChoice& gpu) {
+    return find_device(gpu, listed)->integrated == true;
+  };
+  if (std::ranges::all_of(gpus, is_integrated)) return;
+  for (const DeviceChoice& gpu : gpus) {
+    if (is_integrated(gpu))
+      log::info("GPU {} is integrated, and is left out. Name it in --devices to use it.",
+                gpu.number);
+  }
+  std::erase_if(gpus, is_integrated);
+}
+
 std::vector<DeviceChoice> choices_of(const MiningSettings& settings,
                                      const protocol::Devices& listed) {
-  auto choices = settings.devices;
-  if (choices.empty() || choices == std::vector{DeviceChoice{}}) {
-    std::set<int> numbers;
-    for (const auto& device : listed.devices) numbers.insert(device.gpu);
-    numbers.erase(-1);
-    choices.clear();
-    for (const int number : numbers)
-      choices.push_back({Kind::numbered_gpu, static_cast<unsigned>(number)});
-  }
+  const bool takes_all = settings.devices.empty() || settings.devices[0] == DeviceChoice{};
+  const auto gpus = all_gpus(listed);
+  auto choices = takes_all ? gpus : settings.devices;
   const auto left_out = std::erase_if(choices, [&](const DeviceChoice& choice) {
     const protocol::Device* const card = find_device(choice, listed);
     return card != nullptr && card->id != to_string(choice) && !is_wanted(*card, settings);
   });
-  // A list with a value for each card shows how many there should be.
-  const bool takes_all = settings.devices.empty() || settings.devices[0] == DeviceChoice{};
-  while (takes_all && left_out == 0 && !choices.empty() && choices.size() < settings.cards.size())
-    choices.push_back({Kind::numbered_gpu, choices.back().number + 1});
+  if (takes_all) leave_out_integrated(choices, listed);
+  // A list with a value for each card shows how many there should be. One that could also be meant
+  // for the GPUs that are left out shows nothing, and is refused later.
+  if (takes_all && !choices.empty() && settings.cards.size() > gpus.size()) {
+    for (unsigned last = gpus.back().number; choices.size() < settings.cards.size();)
+      choices.push_back({Kind::numbered_gpu, ++last});
+  }
   if (!choices.empty()) return choices;
   if (left_out > 0) {
     throw Error{Fault::no_device,

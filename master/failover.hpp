@@ -29,6 +29,7 @@ class Failover {
   void retired(std::size_t pool);
 
   [[nodiscard]] State state_of(std::size_t pool) const { return pools_[pool].state; }
+  [[nodiscard]] bool is_flapping(std::size_t pool) const { return pools_[pool].flapping; }
   [[nodiscard]] std::optional<std::size_t> best() const;
   [[nodiscard]] std::optional<std::size_t> best_paying() const;
   [[nodiscard]] bool is_outranked(std::size_t pool) const {

@@ -36,7 +36,7 @@ void Master::open_pools() {
       loop_, settings_,
       Pools::Callbacks{.job = [this](const auto& job, bool resumed) { take_job(job, resumed); },
                        .jobs_void = [this] { void_jobs(); },
-                       .took_over = [this](const std::string& pool) { note_pool_in_use(pool); },
+                       .took_over = [this](std::size_t rank) { note_pool_in_use(rank); },
                        .settled = [this](const Finding& finding) { settle(finding); },
                        .failed = [this](const std::string& what) { note_pool_error(what); }});
 }
@@ -46,11 +46,11 @@ void Master::change_pools(std::vector<PoolSettings> pools) {
   pools_changed_ = awake_time();
 }
 
-void Master::note_pool_in_use(const std::string& pool) {
+void Master::note_pool_in_use(std::size_t rank) {
+  const auto pool = pools_->name_of(rank);
   if (!last_pool_in_use_.empty() && pool != last_pool_in_use_) ++pool_switches_;
   last_pool_in_use_ = pool;
-  const bool is_backup = pool != to_string(settings_.pools.front());
-  announce(log::Level::info, formatted("Mining on {}{}.", pool, is_backup ? ", a backup" : ""));
+  announce(log::Level::info, formatted("Mining on {}{}.", pool, rank > 0 ? ", a backup" : ""));
 }
 
 void Master::set_paused(bool paused) {
@@ -129,7 +129,13 @@ int Master::start_worker(std::size_t worker, const std::string& device) {
   if (!card.memory.empty()) arguments.insert(arguments.end(), {"--memory", card.memory});
   if (card.intensity != kFullIntensity)
     arguments.insert(arguments.end(), {"--intensity", std::to_string(card.intensity)});
-  workers_[worker] = host_.start(arguments, welcome(), {message, ended});
+  auto greeting = welcome();
+  // An address would not tell apart two OpenCL drivers of one card, between which the user chose.
+  const bool names_driver = std::ranges::any_of(settings_.devices, [&](const DeviceChoice& choice) {
+    return choice.kind == DeviceChoice::Kind::opencl && to_string(choice) == device;
+  });
+  if (!names_driver) greeting.pci_address = shift_->rig.pci_address_of(worker);
+  workers_[worker] = host_.start(arguments, greeting, {message, ended});
   return host_.process_of(workers_[worker]);
 }
 

@@ -47,7 +47,7 @@ class Master {
 
   void tick();
   void open_pools();
-  void note_pool_in_use(const std::string& pool);
+  void note_pool_in_use(std::size_t rank);
   void list_devices();
   void begin(const protocol::Devices& listed);
   int start_worker(std::size_t worker, const std::string& device);

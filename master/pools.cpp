@@ -17,7 +17,9 @@ std::optional<std::string> Pools::Link::complaint(Time now) const {
 }
 
 void Pools::Link::note_share(const Finding& finding) {
-  if (standing.note_share(finding, awake_time())) needs_fresh_connection = true;
+  // The shares that this hang-up cuts off are not the pool's doing, and would hide what is.
+  if (needs_fresh_connection) return;
+  needs_fresh_connection = standing.note_share(finding, awake_time());
 }
 
 Pools::Pools(EventLoop& loop, const MiningSettings& settings, Callbacks callbacks)
@@ -54,11 +56,9 @@ void Pools::dial(std::size_t index) {
   const auto received = [this, &link, index](std::string_view line) {
     if (const auto parting = link.session->receive(line, awake_time())) lose(index, *parting);
   };
-  const PoolSettings& pool = link.settings;
-  log::debug("Pool {}: connecting.", to_string(pool));
+  log::debug("Pool {}: connecting.", name_of(index));
   link.connection = connect(
-      loop_, {pool.address, pool.tls, pool.fingerprint, pool.checks_certificate, pool.proxy},
-      timeout_,
+      loop_, link.settings, timeout_,
       {opened, received, [this, index](const std::string& reason) { lose(index, {reason}); }});
 }
 
@@ -91,7 +91,7 @@ void Pools::rest(std::size_t index, const stratum::OtherAlgorithm& wanted) {
     log::info(
         "Pool {}: its chain wants {} for the next block, and has no work for Corella until it "
         "wants Cuckatoo.",
-        to_string(link.settings), wanted.name);
+        name_of(index), wanted.name);
   }
   link.newest_job.reset();
   link.last_error.clear();
@@ -108,9 +108,9 @@ void Pools::lose(std::size_t index, const Parting& parting) {
   const Duration wait = parting.cause == Parting::Cause::refused_login
                             ? failover_.refused(index, now)
                             : failover_.lost(index, now);
-  log::warning("Pool {}: {}. Trying again {}.", to_string(link.settings), link.last_error,
+  log::warning("Pool {}: {}. Trying again {}.", name_of(index), link.last_error,
                wait == Duration{} ? "now" : formatted("in {:.1f} s", in_seconds(wait)));
-  callbacks_.failed(formatted("{}: {}", to_string(link.settings), link.last_error));
+  callbacks_.failed(formatted("{}: {}", name_of(index), link.last_error));
   if (in_use_ == index) {
     const bool job_may_hold = parting.cause == Parting::Cause::connection;
     break_ends_ = job_may_hold ? break_ends_.value_or(now + (timeout_ / 3)) : now;
@@ -134,8 +134,7 @@ void Pools::judge(std::size_t index, Time now) {
       std::exchange(link.is_doubted, link.standing.is_doubtful(now) || link.is_too_slow());
   failover_.set_doubtful(index, link.is_doubted);
   if (was_doubted || !link.is_doubted) return;
-  const auto complaint =
-      formatted("{}: {}", to_string(link.settings), link.complaint(now).value_or(""));
+  const auto complaint = formatted("{}: {}", name_of(index), link.complaint(now).value_or(""));
   const double wait = in_seconds(link.standing.left_on_bench(now));
   log::warning("Pool {}. {} is used only if no better pool gives work.", complaint,
                wait > 0 ? formatted("For {:.0f} s, it", wait) : "It");
@@ -152,9 +151,8 @@ bool Pools::follow_best(Time now) {
   in_use_since_ = now;
   callbacks_.jobs_void();
   if (!best) return true;
-  const Link& link = links_[*best];
-  callbacks_.took_over(to_string(link.settings));
-  if (link.newest_job) callbacks_.job(*link.newest_job, false);
+  callbacks_.took_over(*best);
+  if (const auto& job = links_[*best].newest_job) callbacks_.job(*job, false);
   return true;
 }
 
@@ -177,23 +175,31 @@ void Pools::close() {
   for (Link& link : links_) hang_up(link, "");
 }
 
+PoolState Pools::state_of(std::size_t index) const {
+  const Link& link = links_[index];
+  if (in_use_ == index) return PoolState::in_use;
+  if (failover_.state_of(index) == Failover::State::live)
+    return link.is_doubted || failover_.is_flapping(index) ? PoolState::not_paying
+                                                           : PoolState::standby;
+  if (failover_.state_of(index) == Failover::State::resting) return PoolState::resting;
+  if (!link.last_error.empty() && !failover_.is_outranked(index)) return PoolState::down;
+  return link.connection ? PoolState::connecting : PoolState::standby;
+}
+
+std::string Pools::complaint_of(std::size_t index, PoolState state) const {
+  const Link& link = links_[index];
+  if (state == PoolState::down) return link.last_error;
+  const bool flaps = failover_.is_flapping(index) && !failover_.is_outranked(index);
+  return link.complaint(awake_time()).value_or(flaps ? "it keeps hanging up" : "");
+}
+
 std::vector<PoolStatus> Pools::status() const {
   std::vector<PoolStatus> pools;
   for (std::size_t index = 0; index < links_.size(); ++index) {
     const Link& link = links_[index];
-    PoolStatus& pool = pools.emplace_back(
-        PoolStatus{.name = to_string(link.settings),
-                   .complaint = link.complaint(awake_time()).value_or(link.last_error)});
-    const Failover::State state = failover_.state_of(index);
-    if (link.connection) pool.state = PoolState::connecting;
-    if (!link.last_error.empty() && !failover_.is_outranked(index)) pool.state = PoolState::down;
-    if (state == Failover::State::resting) pool.state = PoolState::resting;
-    if (state == Failover::State::live)
-      pool.state = link.is_doubted ? PoolState::not_paying : PoolState::standby;
-    if (in_use_ == index) {
-      pool.state = PoolState::in_use;
-      pool.complaint = link.complaint(awake_time()).value_or("");
-    }
+    const PoolState state = state_of(index);
+    PoolStatus& pool =
+        pools.emplace_back(PoolStatus{name_of(index), state, complaint_of(index, state)});
     if (const auto latency = link.session ? link.session->latency() : std::nullopt)
       pool.latency_seconds = in_seconds(*latency);
   }

@@ -21,7 +21,7 @@ class Pools {
     std::function<void(const stratum::Job&, bool resumed)> job;
     // Every job so far is void. A job follows at once if another pool has taken over.
     std::function<void()> jobs_void;
-    std::function<void(const std::string& pool)> took_over;
+    std::function<void(std::size_t rank)> took_over;
     std::function<void(Finding)> settled;
     std::function<void(const std::string& what)> failed;
   };
@@ -39,6 +39,9 @@ class Pools {
   // Hangs up, and settles every share that has no reply.
   void close();
 
+  [[nodiscard]] std::string name_of(std::size_t rank) const {
+    return to_string(links_[rank].settings);
+  }
   [[nodiscard]] std::vector<PoolStatus> status() const;
 
  private:
@@ -64,6 +67,8 @@ class Pools {
   void rest(std::size_t index, const stratum::OtherAlgorithm& wanted);
   void lose(std::size_t index, const Parting& parting);
   static std::string hang_up(Link& link, const std::string& reason);
+  [[nodiscard]] PoolState state_of(std::size_t index) const;
+  [[nodiscard]] std::string complaint_of(std::size_t index, PoolState state) const;
   void judge(std::size_t index, Time now);
   // Returns whether the pool in use changed.
   bool follow_best(Time now);

@@ -11,7 +11,6 @@ namespace corella {
 class Productivity {
  public:
   static constexpr Duration kSpeedWindow = std::chrono::minutes{1};
-  static constexpr Duration kCycleWindow = std::chrono::minutes{10};
 
   explicit Productivity(unsigned proof_size) : proof_size_{proof_size} {}
 
@@ -25,7 +24,7 @@ class Productivity {
   [[nodiscard]] std::uint64_t barren_graphs() const { return barren_graphs_; }
   // It has gone improbably long without a cycle.
   [[nodiscard]] bool is_in_drought() const { return drought_; }
-  // It finds fewer than half of the cycles expected.
+  // Its latest graphs have had fewer than half of the cycles expected.
   [[nodiscard]] bool lacks_cycles() const;
   // Its jobs end before most of its graphs do.
   [[nodiscard]] bool abandons_most() const { return abandons_most_; }
@@ -35,12 +34,13 @@ class Productivity {
     Time time;
     std::uint64_t graphs = 0;
     std::uint64_t abandoned = 0;
-    std::uint64_t cycles = 0;
   };
 
   unsigned proof_size_;
   Totals totals_;
-  std::deque<Totals> reports_;  // of kCycleWindow
+  std::deque<Totals> reports_;        // of kSpeedWindow
+  std::deque<std::uint64_t> cycles_;  // the total of graphs at each of the latest
+  bool has_new_cycle_ = false;        // since the last report
   Time running_since_ = Time::max();
   double graphs_per_second_ = 0;
   std::uint64_t barren_graphs_ = 0;  // in the reports since one had a cycle

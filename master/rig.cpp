@@ -234,6 +234,11 @@ std::string Rig::label_of(std::size_t worker) const {
   return worker_label(worker, seats_[worker].status.device);
 }
 
+std::optional<std::string> Rig::pci_address_of(std::size_t worker) const {
+  const std::string& address = seats_[worker].status.pci_address;
+  return address.empty() ? std::nullopt : std::optional{address};
+}
+
 std::vector<WorkerStatus> Rig::status() const {
   std::vector<WorkerStatus> workers;
   for (const Seat& seat : seats_) {

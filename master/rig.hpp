@@ -48,6 +48,7 @@ class Rig {
 
   [[nodiscard]] std::vector<std::size_t> ready_workers() const;
   [[nodiscard]] std::string label_of(std::size_t worker) const;
+  [[nodiscard]] std::optional<std::string> pci_address_of(std::size_t worker) const;
   [[nodiscard]] std::vector<WorkerStatus> status() const;
 
  private:

@@ -52,8 +52,8 @@ bool Standing::note_share(const Finding& finding, Time now) {
     is_benched_ = is_benched_ && complaint_of_shares();
     return false;
   }
-  last_outcome_ = outcome;
-  last_loss_ = finding.reason;
+  losses_.push_front({outcome, finding.reason});
+  if (std::ssize(losses_) > kLostInARow) losses_.pop_back();
   if (left_on_bench(now) > Duration{} || !complaint_of_shares()) return false;
   const bool has_paid_since = now - benched_ > 2 * kLongestBenchWait * timeout_;
   bench_wait_ = std::clamp(has_paid_since ? Duration{} : 2 * bench_wait_,
@@ -63,13 +63,23 @@ bool Standing::note_share(const Finding& finding, Time now) {
   return true;
 }
 
+// The commonest, so that one share lost to a new tip or a reset does not change the advice.
+std::string Standing::cause_of_losses() const {
+  const Loss& typical = *std::ranges::max_element(losses_, {}, [this](const Loss& loss) {
+    return std::ranges::count(losses_, loss.outcome, &Loss::outcome);
+  });
+  return formatted("the lost ones were most often {}, as {}. {}", name_of(typical.outcome),
+                   typical.reason, advice_on(typical.outcome));
+}
+
 std::optional<std::string> Standing::complaint_of_shares() const {
-  const auto detail = formatted("the last was {}, as {}. {}", name_of(last_outcome_), last_loss_,
-                                advice_on(last_outcome_));
-  if (in_a_row(false) >= kLostInARow)
-    return formatted("it has taken none of {} or more shares in a row; {}", kLostInARow, detail);
+  if (in_a_row(false) >= kLostInARow) {
+    return formatted("it has taken none of {} or more shares in a row; {}", kLostInARow,
+                     cause_of_losses());
+  }
   if (2 * std::ranges::count(accepted_, false) <= kJudgedShares) return std::nullopt;
-  return formatted("its accepted shares account for less than half of the work done; {}", detail);
+  return formatted("its accepted shares account for less than half of the work done; {}",
+                   cause_of_losses());
 }
 
 std::ptrdiff_t Standing::in_a_row(bool accepted) const {

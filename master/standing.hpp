@@ -32,15 +32,20 @@ class Standing {
   [[nodiscard]] Duration left_on_bench(Time now) const;
 
  private:
+  struct Loss {
+    Outcome outcome;
+    std::string reason;
+  };
+
   [[nodiscard]] std::ptrdiff_t in_a_row(bool accepted) const;
+  [[nodiscard]] std::string cause_of_losses() const;
   [[nodiscard]] std::optional<std::string> complaint_of_shares() const;
   [[nodiscard]] std::optional<std::string> complaint_of_jobs(Time now) const;
 
   Duration timeout_;
   std::deque<bool> accepted_;  // of each share, newest first
   Time losses_began_;          // the latest run of them
-  std::string last_loss_;
-  Outcome last_outcome_ = Outcome::accepted;
+  std::deque<Loss> losses_;    // the latest kLostInARow, newest first
   Duration bench_wait_{};
   Time benched_;
   bool is_benched_ = false;

@@ -35,6 +35,8 @@ WorkerHost::WorkerHost(EventLoop& loop, platform::Command command, Duration time
 
 WorkerHost::Id WorkerHost::start(const std::vector<std::string>& arguments,
                                  const protocol::Welcome& welcome, Callbacks callbacks) {
+  if (std::ranges::count(stuck_, arguments, &Worker::arguments) > 0)
+    throw Error{Fault::hang, "its last process is still stuck in the driver. Reboot the machine"};
   auto command = command_;
   std::ranges::copy(arguments, std::back_inserter(command.words));
   command.words.insert(command.words.end(), {"--master", to_string(listener_.address())});
@@ -48,7 +50,7 @@ WorkerHost::Id WorkerHost::start(const std::vector<std::string>& arguments,
                 "cannot start a process: {}. Check memory and the limit on processes",
                 trimmed(error.code().message())};
   }
-  workers_.push_back({++last_id_, std::move(token), welcome, std::move(callbacks),
+  workers_.push_back({++last_id_, arguments, std::move(token), welcome, std::move(callbacks),
                       std::move(process), awake_time()});
   return last_id_;
 }
@@ -141,23 +143,25 @@ void WorkerHost::receive(Id id, std::string_view line) {
 void WorkerHost::tick(Time now) {
   peers_.remove_if(
       [&](const Peer& peer) { return peer.worker == 0 && now - peer.arrived > timeout_; });
+  stuck_.remove_if([](const Worker& worker) { return worker.process->ending().has_value(); });
   for (auto worker = workers_.begin(); worker != workers_.end();) {
     if (now - worker->last_heard > timeout_) {
       kill(worker->id,
            formatted("hang: it was silent for {:.0f} s", in_seconds(now - worker->last_heard)));
     }
-    auto ending = worker->process->ending();
-    if (!ending && now - worker->killed.value_or(now) > 4 * timeout_)
-      ending = "it is stuck in the driver";
+    const auto ending = worker->process->ending();
+    const bool is_stuck = !ending && now - worker->killed.value_or(now) > 4 * timeout_;
     // While its socket is open, its last words may still be on their way.
     const bool connected = std::ranges::find(peers_, worker->id, &Peer::worker) != peers_.end();
-    if (!ending || connected) {
+    if (!(ending || is_stuck) || connected) {
       ++worker;
       continue;
     }
-    const Worker ended = std::move(*worker);
+    Worker ended = std::move(*worker);
     worker = workers_.erase(worker);
-    ended.callbacks.ended(ended.failure.empty() ? *ending : ended.failure);
+    ended.callbacks.ended(ended.failure.empty() ? ending.value_or("it is stuck in the driver")
+                                                : ended.failure);
+    if (is_stuck) stuck_.push_back(std::move(ended));
   }
 }
 

@@ -23,14 +23,14 @@ class WorkerHost {
   // Never called from within a call on the host other than tick().
   struct Callbacks {
     std::function<void(const protocol::Message&)> message;
-    // Once, when the process is gone and the device is free again.
+    // Once, when the process is gone, or has long outlasted being killed.
     std::function<void(const std::string& reason)> ended;
   };
 
   // A worker that is silent for `timeout` is killed.
   WorkerHost(EventLoop& loop, platform::Command command, Duration timeout);
 
-  // Throws Error.
+  // Throws Error, also while a process with the same arguments is stuck.
   Id start(const std::vector<std::string>& arguments, const protocol::Welcome& welcome,
            Callbacks callbacks);
   // These do nothing to a worker that has ended.
@@ -49,6 +49,7 @@ class WorkerHost {
   };
   struct Worker {
     Id id;
+    std::vector<std::string> arguments;
     std::string token;  // good for one connection
     protocol::Welcome welcome;
     Callbacks callbacks;
@@ -68,6 +69,7 @@ class WorkerHost {
   Duration timeout_;
   Id last_id_ = 0;
   std::list<Worker> workers_;
+  std::list<Worker> stuck_;  // in the driver, where no signal reaches them
   std::list<Peer> peers_;
   Listener listener_;
 };

@@ -1,7 +1,7 @@
 # For rented GPUs. NVIDIA's container runtime brings the driver, which is all that Corella needs.
 #   scripts/package linux
 #   docker build --file packaging/Dockerfile --tag corella build-package
-#   docker run --gpus all corella --pool HOST:PORT --user WALLET.RIG
+#   docker run --gpus all --restart unless-stopped corella --pool HOST:PORT --user WALLET.RIG
 FROM debian:12-slim
 
 RUN apt-get update \

@@ -26,20 +26,19 @@ constexpr std::string_view kPtxVersion = "\n.version 8.0\n";
 struct Family {
   int architecture;  // the oldest of them
   std::uint32_t shared_kib;
-  std::uint32_t resident_threads;
   std::uint64_t most_gib;
   std::uint32_t multiprocessors;
   double bytes_per_cycle;
 };
 
 constexpr auto kFamilies = std::to_array<Family>({
-    {60, 48, 2048, 24, 28, 10},     // GTX 10, P100
-    {70, 96, 2048, 32, 80, 7.3},    // V100
-    {75, 64, 1024, 48, 68, 5.8},    // RTX 20, GTX 16
-    {80, 163, 2048, 80, 108, 13},   // A100
-    {86, 99, 1536, 48, 46, 5.6},    // RTX 30
-    {86, 99, 1536, 96, 128, 3.2},   // RTX 40 and 50
-    {90, 227, 2048, 180, 132, 13},  // H100, H200, B200
+    {60, 48, 24, 28, 10},     // GTX 10, P100
+    {70, 96, 32, 80, 7.3},    // V100
+    {75, 64, 48, 68, 5.8},    // RTX 20, GTX 16
+    {80, 163, 80, 108, 13},   // A100
+    {86, 99, 48, 46, 5.6},    // RTX 30
+    {86, 99, 96, 128, 3.2},   // RTX 40 and 50
+    {90, 227, 180, 132, 13},  // H100, H200, B200
 });
 
 gpu::DeviceInfo card_of(const Family& family) {
@@ -49,7 +48,6 @@ gpu::DeviceInfo card_of(const Family& family) {
           .max_allocation_bytes = family.most_gib << 30,
           .shared_memory_bytes = family.shared_kib << 10,
           .max_group_threads = 1024,
-          .multiprocessor = {.threads = family.resident_threads},
           .multiprocessors = family.multiprocessors,
           .clock_mhz = kClockMhz,
           .bytes_per_second = family.bytes_per_cycle * family.multiprocessors * kClockMhz * 1e6};
@@ -63,7 +61,7 @@ Kernels kernels_for(unsigned edge_bits, std::uint64_t least_memory) {
   Kernels kernels;
   for (const Family& family : kFamilies) {
     const auto add = [&](const gpu::KernelSource& source) {
-      kernels[{family.architecture, source.entry_point + source.text}] = source;
+      kernels[{family.architecture, source.text}] = source;
     };
     for (const char* name : {"copy", "hash"}) add(ceiling_row(name).source(1));
     const gpu::DeviceInfo card = card_of(family);

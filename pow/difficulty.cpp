@@ -15,10 +15,6 @@ Bytes pack_proof(const Proof& proof, unsigned edge_bits) {
   return packed;
 }
 
-Hash proof_hash(const Proof& proof, unsigned edge_bits) {
-  return blake2b(pack_proof(proof, edge_bits));
-}
-
 std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale) {
   __extension__ using Wide = unsigned __int128;
   const std::uint64_t leading = boost::endian::load_big_u64(hash.data());

@@ -11,9 +11,6 @@ namespace corella {
 // The indices as one little-endian number, `edge_bits` each.
 [[nodiscard]] Bytes pack_proof(const Proof& proof, unsigned edge_bits);
 
-// Also the hash of the block that the proof seals.
-[[nodiscard]] Hash proof_hash(const Proof& proof, unsigned edge_bits);
-
 // Unscaled at scale 1. See pow/coin.hpp for the others.
 [[nodiscard]] std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale = 1);
 

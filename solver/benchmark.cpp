@@ -4,7 +4,6 @@
 #include "solver/pipeline.hpp"
 
 namespace corella {
-namespace {}  // namespace
 
 Benchmark run_benchmark(Trimmer& trimmer, const Puzzle& puzzle, Duration duration,
                         const std::function<Keys(std::uint64_t)>& keys_of,

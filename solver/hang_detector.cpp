@@ -1,12 +1,11 @@
 #include "solver/hang_detector.hpp"
 
+#include "gpu/remedies.hpp"
+
 namespace corella {
 
 Error hang_of(std::string_view device) {
-  return {Fault::hang,
-          "device {} has stopped responding. Undo any overclocking, and check the card's power, "
-          "cooling and driver (dmesg).",
-          device};
+  return {Fault::hang, "device {} has stopped responding. {}", device, gpu::kForAnUnstableCard};
 }
 
 Time HangDetector::expect_by(Time deadline) {

@@ -6,6 +6,7 @@
 
 #include "cyclefinder/pool.hpp"
 #include "cyclefinder/proofs.hpp"
+#include "gpu/remedies.hpp"
 #include "pow/verify.hpp"
 #include "solver/governor.hpp"
 #include "support/error.hpp"
@@ -99,9 +100,11 @@ class Pipeline {
     if (result.task.known_answer && (result.proofs.empty() || result.dropped_edges > 0)) {
       throw Error{Fault::self_test,
                   "self-test failed: a C{} graph with a known cycle gave {} proofs and {} dropped "
-                  "edges. Undo any overclocking, check the card's power and cooling, or update "
-                  "its driver.",
-                  puzzle.edge_bits, result.proofs.size(), result.dropped_edges};
+                  "edges. {}",
+                  puzzle.edge_bits,
+                  result.proofs.size(),
+                  result.dropped_edges,
+                  gpu::kForAnUnstableCard};
     }
     return result;
   }
@@ -115,9 +118,8 @@ class Pipeline {
         proofs, [&](const Proof& proof) { return verify(keys, puzzle, proof) == Verdict::ok; });
     if (!all_valid || (unmatched > 0 && recovered.dropped == 0)) {
       throw Error{Fault::device,
-                  "the device miscomputed nonce {}: it left a cycle that is not in the graph. Undo "
-                  "any overclocking, and check the card's power and cooling.",
-                  result.task.nonce};
+                  "the device miscomputed nonce {}: it left a cycle that is not in the graph. {}",
+                  result.task.nonce, gpu::kForAnUnstableCard};
     }
     result.proofs = std::move(proofs);
     result.dropped_edges += recovered.dropped;

@@ -36,8 +36,7 @@ class Search {
  private:
   // Behind a screen, the tail and the peeling run for hardly any graph of a trial.
   [[nodiscard]] bool shows_in_trials(const TuningKnob& knob) const {
-    const bool is_late = knob.name.starts_with("tail_") || knob.name.starts_with("peel_");
-    return !is_late || !bench_.plan_of(best_.tuning).later.screen;
+    return !knob.is_behind_screen || !bench_.plan_of(best_.tuning).later.screen;
   }
 
   // Whether turning the knob this way gained anything.

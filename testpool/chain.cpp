@@ -11,6 +11,7 @@
 namespace corella::testpool {
 namespace {
 
+constexpr Duration kTemplateTime = std::chrono::seconds{15};
 constexpr unsigned kLargestEdgeBits = 63;
 constexpr std::size_t kMostRemembered = 1'000'000;
 
@@ -36,7 +37,7 @@ Chain::Chain(Rules rules, Time now)
 }
 
 void Chain::add_template(Time now) {
-  next_template_ = now + rules_.template_time;
+  next_template_ = now + kTemplateTime;
   if (rules_.pre_pow && !jobs_.empty()) return;
   ++header_.timestamp;
   const Bytes pre_pow = rules_.pre_pow.value_or(make_pre_pow(header_));
@@ -66,7 +67,7 @@ Judgement Chain::judge(const stratum::Share& share) {
     return {.error = stratum::kInvalidSolution};
   }
 
-  const Hash hash = proof_hash(share.proof, share.edge_bits);
+  const Hash hash = proof_hash(Coin::grin, share.proof, share.edge_bits);
   Judgement judgement{.hash = hash, .difficulty = difficulty_of(hash)};
   if (judgement.difficulty < rules_.share_difficulty) {
     judgement.error = stratum::kLowDifficulty;

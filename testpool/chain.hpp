@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "comms/stratum.hpp"
+#include "comms/stratum_node.hpp"
 #include "pow/pre_pow.hpp"
 #include "support/clock.hpp"
 
@@ -17,11 +17,10 @@ namespace corella::testpool {
 struct Rules {
   std::uint16_t header_version = kGrinVersion;
   unsigned min_edge_bits = kMinEdgeBits;
-  unsigned proof_size = 42;
+  unsigned proof_size = Puzzle{}.proof_size;
   std::uint64_t share_difficulty = 1;
   std::uint64_t network_difficulty = 16'384'000;  // one C32 cycle in a thousand
   Duration block_time = std::chrono::seconds{60};
-  Duration template_time = std::chrono::seconds{15};
   std::optional<Bytes> pre_pow;  // served for ever, in place of a moving chain
 };
 

@@ -58,7 +58,7 @@ add_oclgrind_test(FindsNoStrayAccessOnOverflow *Overflow* 0)
 
 # Intel's runtime for CPUs has sub-groups as wide as AMD's two kinds of wave.
 set(sub_group_tests Warps.* *.TinyGraphAgreesInPostedRounds)
-if(CORELLA_SLOW_TESTS)  # its compiler takes a quarter of an hour for these
+if(CORELLA_SLOW_TESTS)  # its compiler takes minutes for these
   list(APPEND sub_group_tests *.AgreesInAWidePlan *.AgreesWithTheDefaultsOfAGeForceCard
     *.KeepsEveryGraphWithACycleAndFewOthers)
 endif()

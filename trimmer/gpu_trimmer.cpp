@@ -6,6 +6,7 @@
 #include <deque>
 #include <mutex>
 
+#include "gpu/remedies.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "trimmer/lane.hpp"
@@ -45,7 +46,9 @@ struct Track {
 struct Berth {
   Track* track;
   std::unique_ptr<gpu::Buffer> abandoned;
+  std::unique_ptr<gpu::PinnedMemory> signal;   // what is copied to `abandoned`
   std::unique_ptr<gpu::PinnedMemory> results;  // the tally, then the survivors
+  std::unique_ptr<gpu::Event> signalled;       // the end of that copy
   bool taken = false;
 };
 
@@ -57,7 +60,6 @@ class GpuTrimmer final : public Trimmer {
         plan_{std::move(plan)},
         kernels_{build_kernels(*device_, plan_, options)},
         recovery_{*device_, *kernels_.at(plan_.recover), plan_.geometry},
-        signal_{device_->pin(sizeof(std::uint32_t))},
         signal_stream_{device_->open_stream(gpu::Priority::urgent)} {
     for (unsigned lane = 0; lane < plan_.choice.lanes; ++lane)
       tracks_.emplace_back(*device_, plan_, kernels_);
@@ -65,6 +67,7 @@ class GpuTrimmer final : public Trimmer {
     for (unsigned index = 0; index < std::max(2U, plan_.choice.lanes); ++index) {
       berths_.push_back({&tracks_[index % plan_.choice.lanes],
                          device_->allocate("a flag", sizeof(std::uint32_t)),
+                         device_->pin(sizeof(std::uint32_t)),
                          device_->pin(kTallyBytes + plan_.survivor_bytes())});
       mark_abandoned(berths_.back(), 0);
     }
@@ -96,16 +99,14 @@ class GpuTrimmer final : public Trimmer {
     if (paging_ && paging_->begins_with(Clock::now() - began)) {
       log::warning(
           "{}: it runs at under a quarter of its speed, so its memory is probably being paged out. "
-          "Close other programs that use the card, or add --keepfree 2000.",
+          "Close other programs that use the card, or leave them more with --keepfree.",
           label_of(device_->info()));
     }
 
     const auto tally = berth->results->as<std::uint32_t>();
     if (tally[kernels::kTallyTicket] != ticket.number) {
-      throw Error{Fault::device,
-                  "{}: the results of a graph did not arrive. Undo any overclocking, and check the "
-                  "card's power, cooling and driver (dmesg).",
-                  label_of(device_->info())};
+      throw Error{Fault::device, "{}: the results of a graph did not arrive. {}",
+                  label_of(device_->info()), gpu::kForAnUnstableCard};
     }
     const auto edges =
         berth->results->as<Edge>()
@@ -140,7 +141,10 @@ class GpuTrimmer final : public Trimmer {
     berth_freed_.wait(lock, [&] { return !std::ranges::all_of(berths_, &Berth::taken); });
     Berth& berth = *std::ranges::find(berths_, false, &Berth::taken);
     berth.taken = true;
-    return {&berth, GiveBack{this}};
+    lock.unlock();
+    std::unique_ptr<Berth, GiveBack> taken{&berth, GiveBack{this}};
+    if (const auto signalled = std::move(berth.signalled)) signalled->wait();
+    return taken;
   }
 
   // Returns the event that marks the results' arrival.
@@ -177,12 +181,13 @@ class GpuTrimmer final : public Trimmer {
     last_started_ = lane.stream().record();
   }
 
-  // Goes by a stream of its own, past the kernels that are queued.
+  // Goes by a stream of its own, past the kernels that are queued. It does not wait, since its
+  // caller may be the thread that must report a hang.
   void mark_abandoned(Berth& berth, std::uint32_t ticket) {
     const std::scoped_lock lock{signal_mutex_};
-    signal_->as<std::uint32_t>()[0] = ticket;
-    signal_stream_->upload(signal_->bytes(), *berth.abandoned);
-    signal_stream_->record()->wait();
+    berth.signal->as<std::uint32_t>()[0] = ticket;
+    signal_stream_->upload(berth.signal->bytes(), *berth.abandoned);
+    berth.signalled = signal_stream_->record();
   }
 
   std::shared_ptr<gpu::Device> device_;
@@ -201,7 +206,6 @@ class GpuTrimmer final : public Trimmer {
   std::unique_ptr<gpu::Event> last_started_;
 
   std::mutex signal_mutex_;
-  std::unique_ptr<gpu::PinnedMemory> signal_;
   std::unique_ptr<gpu::Stream> signal_stream_;
 };
 

@@ -81,8 +81,7 @@ DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,
   const std::uint64_t reserve = std::min(reserve_of(info, free_bytes, options), free_bytes);
   DeviceLimits limits{.memory_bytes = std::min(options.memory_cap, free_bytes - reserve),
                       .max_allocation_bytes = info.max_allocation_bytes,
-                      .group = {static_cast<std::uint32_t>(shared_bytes), info.max_group_threads,
-                                info.multiprocessor.threads},
+                      .group = {static_cast<std::uint32_t>(shared_bytes), info.max_group_threads},
                       .multiprocessors = info.multiprocessors};
   const double hertz = 1e6 * info.clock_mhz;
   // A CPU's driver reports the clock of the moment, and the plan would vary with it.

@@ -71,7 +71,8 @@ class Planner {
         least.arena_bytes() + ((brief_.limits.memory_bytes - taken) / lanes);
     for (unsigned parts = 1; parts <= kMostArenaParts; parts *= 2) {
       Plan plan = drafted<Kind>(least.choice, {parts, std::min(budget / parts, largest)}, screened);
-      if (plan.arena.fits() && std::max(plan.counts_bytes(), plan.survivor_bytes()) <= largest &&
+      if (plan.arena.fits() && plan.memory_bytes() <= brief_.limits.memory_bytes &&
+          std::max(plan.counts_bytes(), plan.survivor_bytes()) <= largest &&
           plan.later.screen.has_value() == screened) {
         plans_.emplace(rank_of(plan), std::move(plan));
       }

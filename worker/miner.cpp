@@ -60,7 +60,8 @@ std::optional<GraphTask> Miner::next_task(const std::stop_token& failed) {
   const bool woken = changed_.wait(lock, failed, [&] { return work_.has_work(Clock::now()); });
   if (!woken || failed.stop_requested()) return std::nullopt;
   last_graph_began_ = Clock::now();
-  const bool tests_itself = Clock::now() >= next_self_test_;
+  // During a switch it would be taken for a graph of the old tip.
+  const bool tests_itself = Clock::now() >= next_self_test_ && !switch_;
   if (tests_itself) next_self_test_ = Clock::now() + kSelfTestEvery;
   GraphTask task = tests_itself ? self_test_graph(puzzle_.edge_bits) : work_.take();
   task.deadline = hangs_.expect_by(awake_time() + patience_);

@@ -1,12 +1,12 @@
 #include "worker/worker.hpp"
 
 #include <cstdlib>
-#include <thread>
 
 #include "comms/connection.hpp"
 #include "gpu/catalogue.hpp"
 #include "gpu/imitation.hpp"
 #include "sensors/watcher.hpp"
+#include "support/detached_thread.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/overloaded.hpp"
@@ -30,6 +30,7 @@ protocol::Devices list_devices(const DeviceChoice& choice) {
                             number ? static_cast<int>(*number) : -1, device.pci_address});
     if (device.vendor != gpu::Vendor::other)
       list.devices.back().vendor = device.vendor == gpu::Vendor::amd ? "amd" : "nvidia";
+    if (device.is_gpu) list.devices.back().integrated = device.shares_host_memory;
   }
   for (const auto& backend : catalogue.absent) list.absent.push_back(backend.text());
   return list;
@@ -144,25 +145,24 @@ class Worker {
     miner_.emplace(
         Puzzle{welcome.edge_bits, welcome.proof_size}, hangs_,
         [this](const auto& message) { send(message); }, settings_.intensity);
-    std::thread{[this, edge_bits = welcome.edge_bits] {
-      guarded([&] { use_device(edge_bits); });
-    }}.detach();
+    run_detached([this, welcome] { guarded([&] { use_device(welcome); }); });
   }
 
-  void use_device(unsigned edge_bits) {
+  void use_device(const protocol::Welcome& welcome) {
     const Time deadline = hangs_.expect_by(awake_time() + kLongestStart);
     if (settings_.list_devices) {
       send(list_devices(settings_.device));
       return loop_.post([this] { leave(0); });
     }
-    const auto info = gpu::imitating(gpu::survey(settings_.device).resolve(settings_.device),
-                                     settings_.options.imitated);
+    const auto card = gpu::survey(settings_.device)
+                          .find_again(settings_.device, welcome.pci_address.value_or(""));
+    const auto info = gpu::imitating(card, settings_.options.imitated);
     if (!info.is_gpu) hangs_.done(deadline);  // it may take all the time it needs
     loop_.post([this, address = info.pci_address] {
       sensors_.emplace([this, address] { return sensors::read(address, settings_.sensors); });
     });
     auto options = settings_.options;
-    options.edge_bits = edge_bits;
+    options.edge_bits = welcome.edge_bits;
     // Never destroyed: after a fault that could block, and the report must get out.
     trimmer_ = open_trimmer(info, options);
     miner().run(*trimmer_, [&] {

@@ -135,7 +135,10 @@ export function showState(words, tone, notices) {
 
 export function showStatus(status) {
   const [words, tone, explanation] = RIG_STATES[status.state];
-  const notices = explanation ? [[explanation, "calm"]] : status.problems.map((text) => [text, "bad"]);
+  // That the rig is starting or paused is a problem too, which the explanation covers.
+  const problems = explanation && status.state !== "resting" ? [] : status.problems;
+  const notices = problems.map((text) => [text, "bad"]);
+  if (explanation) notices.unshift([explanation, "calm"]);
   const needsAttention = status.state === "mining" && notices.length > 0;
   if (status.demo) notices.push(["This is the built-in test pool, which pays nothing.", "calm"]);
   if (status.pools.findIndex((pool) => pool.state === "in_use") > 0)

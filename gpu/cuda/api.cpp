@@ -36,7 +36,7 @@ std::pair<Fault, std::string_view> diagnosis_of(CUresult result) {
     case CUDA_ERROR_LAUNCH_FAILED:
       return {Fault::device, kAfterBadAddress};
     default:
-      return {Fault::device, kAfterDeviceFault};
+      return {Fault::device, kForAnUnstableCard};
   }
 }
 

@@ -13,9 +13,8 @@ namespace {
 
 namespace zlib = boost::beast::zlib;
 
-std::string hash_of(const KernelSource& source) {
-  return to_hex(blake2b(source.entry_point + source.text));
-}
+// Kernels of one text share its PTX.
+std::string hash_of(const KernelSource& source) { return to_hex(blake2b(source.text)); }
 
 // The output, which fits in `room`.
 std::string through(auto&& stream, std::string_view input, std::size_t room) {

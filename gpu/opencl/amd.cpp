@@ -41,9 +41,6 @@ void ask_amd_driver(cl_device_id device, DeviceInfo& info) {
 }
 
 std::string amd_pci_address_of(cl_device_id device) {
-  const auto platform_of = [](cl_device_id any) {
-    return property_of<std::intptr_t>(any, CL_DEVICE_PLATFORM);
-  };
   const auto all = all_devices();
   const auto earlier = std::count_if(all.begin(), std::ranges::find(all, device), [&](auto* other) {
     return platform_of(other) == platform_of(device) &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "gpu/remedies.hpp"
 #include "support/error.hpp"
@@ -28,6 +29,13 @@ Error out_of_memory(std::string_view subject, const char* call, cl_int result) {
           "{}: {} ran out of memory (OpenCL error {}). Stop other programs on this device, or "
           "lower --memory.",
           subject, call, result};
+}
+
+std::string platform_name_of(cl_platform_id platform) {
+  std::array<char, 256> text{};  // which stays empty if the driver does not answer
+  loader().clGetPlatformInfo.call(platform, CL_PLATFORM_NAME, text.size() - 1, text.data(),
+                                  nullptr);
+  return text.data();
 }
 
 }  // namespace
@@ -64,8 +72,9 @@ void check_result(std::string_view subject, const char* call, cl_int result) {
       throw Error{Fault::device,   "{}: {} failed with OpenCL error {}. {}", subject, call, result,
                   kAfterBadAddress};
     default:
-      throw Error{Fault::device,    "{}: {} failed with OpenCL error {}. {}", subject, call, result,
-                  kAfterDeviceFault};
+      throw Error{Fault::device, "{}: {} failed with OpenCL error {}. {}",
+                  subject,       call,
+                  result,        kForAnUnstableCard};
   }
 }
 
@@ -82,12 +91,15 @@ void check_result(const Pinning& pinning, const char* call, cl_int result) {
 }
 
 bool has_platform(std::string_view name) {
-  return std::ranges::any_of(all_platforms(), [&](cl_platform_id platform) {
-    std::array<char, 256> text{};
-    return loader().clGetPlatformInfo.call(platform, CL_PLATFORM_NAME, text.size() - 1, text.data(),
-                                           nullptr) == CL_SUCCESS &&
-           name == text.data();
-  });
+  return std::ranges::count(all_platforms(), name, platform_name_of) > 0;
+}
+
+cl_platform_id platform_of(cl_device_id device) {
+  return std::bit_cast<cl_platform_id>(property_of<std::intptr_t>(device, CL_DEVICE_PLATFORM));
+}
+
+bool is_of_platform(cl_device_id device, std::string_view name) {
+  return platform_name_of(platform_of(device)) == name;
 }
 
 std::vector<cl_device_id> all_devices() {

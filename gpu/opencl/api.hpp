@@ -85,6 +85,8 @@ template <class Pointer, class... Args>
 }
 
 [[nodiscard]] bool has_platform(std::string_view name);
+[[nodiscard]] cl_platform_id platform_of(cl_device_id device);
+[[nodiscard]] bool is_of_platform(cl_device_id device, std::string_view name);
 
 // Of all platforms; opencl:N is the Nth.
 [[nodiscard]] std::vector<cl_device_id> all_devices();

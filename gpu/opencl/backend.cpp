@@ -50,8 +50,10 @@ void require_usable(cl_device_id device, unsigned number) {
 DeviceInfo describe(cl_device_id device, unsigned number) {
   require_usable(device, number);
   const auto type = property_of<cl_device_type>(device, CL_DEVICE_TYPE);
-  // Simulators claim every type.
-  const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0;
+  // Simulators claim every type. Windows' layer over Direct3D lists each card a second time, with
+  // no address by which to know it.
+  const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0 &&
+                      !is_of_platform(device, "OpenCLOn12");
   DeviceInfo info{
       .id = {DeviceChoice::Kind::opencl, number},
       .name = text_property_of(device, CL_DEVICE_NAME),
@@ -96,6 +98,10 @@ std::vector<DeviceInfo> list_devices() {
       unusable.emplace_back(error.what());
     }
   }
+  // A Radeon that Mesa lists too is better off with AMD's driver.
+  std::ranges::sort(devices, {}, [](const DeviceInfo& info) {
+    return std::pair{info.code_name.empty(), info.id.number};
+  });
   if (devices.empty() && !unusable.empty())
     throw Error{Fault::no_device, "{}", join(unusable, " ")};
   for (const auto& reason : unusable) log::warning("Leaving a device out: {}", reason);

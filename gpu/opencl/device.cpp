@@ -7,57 +7,14 @@
 
 #include "gpu/backends.hpp"
 #include "gpu/opencl/amd.hpp"
-#include "gpu/opencl/api.hpp"
+#include "gpu/opencl/program.hpp"
 #include "support/error.hpp"
-#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace corella::gpu::opencl {
 namespace {
 
 using namespace std::chrono_literals;
-
-// For destructors. After a fault every call fails, and the first failure has been reported.
-template <class Pointer, class... Args>
-void release(const Function<Pointer>& function, Args... args) {
-  if (const auto result = function.call(args...); result != CL_SUCCESS) {
-    log::debug("{} failed with OpenCL error {}", function.name, result);
-  }
-}
-
-template <auto Release>
-struct Releaser {
-  void operator()(auto* handle) const { release(loader().*Release, handle); }
-};
-template <class Handle, auto Release>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
-using OwnedEvent = Owned<cl_event, &Loader::clReleaseEvent>;
-using OwnedMemory = Owned<cl_mem, &Loader::clReleaseMemObject>;
-using OwnedProgram = Owned<cl_program, &Loader::clReleaseProgram>;
-using OwnedQueue = Owned<cl_command_queue, &Loader::clReleaseCommandQueue>;
-
-struct Context {
-  explicit Context(const DeviceInfo& info)
-      : label{label_of(info)},
-        device{all_devices().at(info.id.number)},
-        is_nvidia{has_extension(device, "cl_nv_compiler_options")},
-        handle{create(label, loader().clCreateContext, nullptr, 1U, &device, nullptr, nullptr)},
-        housekeeping{open_queue()} {}
-
-  [[nodiscard]] OwnedQueue open_queue() const {
-    return OwnedQueue{create(label, loader().clCreateCommandQueue, handle.get(), device,
-                             cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})};
-  }
-
-  std::string label;
-  cl_device_id device;
-  bool is_nvidia;
-  // A command's failure need not reach those behind it, and on AMD's driver it does not. On
-  // NVIDIA's it ends the context, and an event for each command would cost half a core.
-  bool follows_commands = !is_nvidia;
-  Owned<cl_context, &Loader::clReleaseContext> handle;
-  OwnedQueue housekeeping;
-};
 
 class ClBuffer final : public Buffer {
  public:
@@ -273,75 +230,17 @@ class ClDevice final : public Device {
   }
 
   [[nodiscard]] std::string toolchain(bool line_info) const override {
-    // kernels/common/prelude/ reads these macros.
-    if (context_.is_nvidia) {
-      return formatted("-cl-std=CL1.2 -DINLINE_PTX -cl-nv-verbose{}",
-                       line_info ? " -nv-line-info" : "");
-    }
-    if (!info_.uses_sub_groups) return "-cl-std=CL1.2";
-    const bool is_third =
-        text_property_of(context_.device, CL_DEVICE_VERSION).starts_with("OpenCL 3");
-    return formatted("-cl-std=CL{}.0 -DSUB_GROUP_THREADS={}", is_third ? 3 : 2,
-                     info_.sub_group_threads);
+    return build_options(context_, info_, line_info);
   }
   Binary compile(const KernelSource& source, bool line_info) override {
-    const auto program = program_of(source);
-    Binary binary{.log = build(program.get(), source, line_info)};
-    std::size_t size = 0;
-    check(context_.label, loader().clGetProgramInfo, program.get(),
-          cl_program_info{CL_PROGRAM_BINARY_SIZES}, sizeof size, &size, nullptr);
-    binary.image.resize(size);
-    std::array destinations{binary.image.data()};
-    check(context_.label, loader().clGetProgramInfo, program.get(),
-          cl_program_info{CL_PROGRAM_BINARIES}, sizeof destinations, &destinations, nullptr);
-    return binary;
+    return compile_program(context_, source, toolchain(line_info));
   }
   std::unique_ptr<Kernel> load(const KernelSource& source, const std::string& image) override {
-    // A driver may have no binary to give.
-    auto program = image.empty() ? program_of(source) : program_of(image);
-    build(program.get(), source, false);
-    return std::make_unique<ClKernel>(context_, source, std::move(program));
+    return std::make_unique<ClKernel>(context_, source,
+                                      load_program(context_, source, image, toolchain(false)));
   }
 
  private:
-  [[nodiscard]] OwnedProgram program_of(const KernelSource& source) const {
-    const char* text = source.text.c_str();
-    return OwnedProgram{create(context_.label, loader().clCreateProgramWithSource,
-                               context_.handle.get(), 1U, &text, nullptr)};
-  }
-
-  [[nodiscard]] OwnedProgram program_of(const std::string& image) const {
-    const std::size_t size = image.size();
-    const auto* bytes = reinterpret_cast<const unsigned char*>(image.data());
-    return OwnedProgram{create(context_.label, loader().clCreateProgramWithBinary,
-                               context_.handle.get(), 1U, &context_.device, &size, &bytes,
-                               nullptr)};
-  }
-
-  // Returns the compiler's log.
-  std::string build(cl_program program, const KernelSource& source, bool line_info) {
-    const auto result = loader().clBuildProgram.call(
-        program, 1, &context_.device, toolchain(line_info).c_str(), nullptr, nullptr);
-    if (result == CL_OUT_OF_HOST_MEMORY) check_result(context_.label, "clBuildProgram", result);
-    std::size_t size = 0;
-    check(context_.label, loader().clGetProgramBuildInfo, program, context_.device,
-          cl_program_build_info{CL_PROGRAM_BUILD_LOG}, 0U, nullptr, &size);
-    std::string build_log(size, '\0');
-    check(context_.label, loader().clGetProgramBuildInfo, program, context_.device,
-          cl_program_build_info{CL_PROGRAM_BUILD_LOG}, size, build_log.data(), nullptr);
-    std::erase(build_log, '\0');
-    if (result != CL_SUCCESS) {
-      throw Error{Fault::compile,
-                  "{}: clBuildProgram failed on kernel {} with OpenCL error {}. Update the driver, "
-                  "and report this log:\n{}",
-                  context_.label,
-                  source.entry_point,
-                  result,
-                  build_log};
-    }
-    return build_log;
-  }
-
   DeviceInfo info_;
   Context context_;
 };

@@ -42,6 +42,12 @@ DEVICE u32 line_of(u32 end) { return end >> OFFSET_BITS; }
 DEVICE u32 offset_of(u32 end) { return low_bits(end, OFFSET_BITS); }
 DEVICE u32 side_of(u32 round) { return (round - 1) & 1; }
 
+// Which of `ranges` equal ranges of the nodes has this one. Partners have the same.
+DEVICE u32 range_of(u32 node, u32 ranges) {
+  const bool parts_no_pair = (ranges & (ranges - 1)) == 0;
+  return high_product((parts_no_pair ? node : node | 1) << (32 - EDGE_BITS), ranges);
+}
+
 DEVICE void count_dropped(const Arena arena, u32 edges) {
   if (edges > 0) global_add(arena.counts + kTallyDropped, edges);
 }

@@ -23,11 +23,11 @@ typedef struct {
   Quad loaded;
   u32 cross;
   u32 entries;
-} Share;
+} Piece;
 
 // Chunks are numbered in laps of all cells, each lap in another order. Cells keep some order from
 // earlier rounds, so each starts at another depth: a batch then spreads evenly over the rings.
-DEVICE void load_share(Share* share, LOCAL const SplitMemory* memory, const Arena arena,
+DEVICE void load_piece(Piece* piece, LOCAL const SplitMemory* memory, const Arena arena,
                        const Grid cells, u32 line, u32 laps, u32 chunk, u32 end) {
   const u32 lap = chunk / LINES, shuffle = lap * 0x9e3779b1;
   const u32 cross = (chunk * (shuffle >> 24 | 1) + (shuffle >> 16)) % LINES;
@@ -35,21 +35,21 @@ DEVICE void load_share(Share* share, LOCAL const SplitMemory* memory, const Aren
   const u32 index = depth * CHUNK + thread_index() % TEAM * 4;
   const Source cell = {bucket_at(arena, cells, line, cross), memory->packed[cross],
                        chunk < end ? memory->size[cross] : 0, 0};
-  share->cross = cross;
-  share->entries = cell.size - min(index, cell.size);
-  load_quad(&share->loaded, cell, index);
+  piece->cross = cross;
+  piece->entries = cell.size - min(index, cell.size);
+  load_quad(&piece->loaded, cell, index);
 }
 
-DEVICE void scatter_share(const Sink* sink, const Share* share) {
+DEVICE void scatter_piece(const Sink* sink, const Piece* piece) {
   Parcel parcels[4];
   UNROLL
   for (u32 i = 0; i < 4; ++i) {
-    const Entry in = entry_in(&share->loaded, i);
+    const Entry in = entry_in(&piece->loaded, i);
     const u32 near = near_offset_of(in);
     const Parcel parcel = {
-        {share->cross << OFFSET_BITS | far_offset_of(in), low_bits(near, LOW_BITS)},
+        {piece->cross << OFFSET_BITS | far_offset_of(in), low_bits(near, LOW_BITS)},
         near >> LOW_BITS,
-        i < share->entries};
+        i < piece->entries};
     parcels[i] = parcel;
   }
   scatter(sink, parcels, 4);
@@ -80,18 +80,18 @@ KERNEL void split(STEP_PARAMETERS(GridStep)) {
             chunks = laps * (LINES >> step.spread_bits);
   const u32 first = writer * chunks, end = first + chunks;
   const u32 team = thread_index() / TEAM;
-  Share shares[QUADS] = {0};
+  Piece pieces[QUADS] = {0};
   UNROLL
   for (u32 q = 0; q < QUADS; ++q) {
-    load_share(shares + q, memory, arena, cells, line, laps, first + q * TEAMS + team, end);
+    load_piece(pieces + q, memory, arena, cells, line, laps, first + q * TEAMS + team, end);
   }
   u32 start = first;
   do {
     UNROLL
     for (u32 q = 0; q < QUADS; ++q) {
-      scatter_share(&sink, shares + q);
+      scatter_piece(&sink, pieces + q);
       // Arrives during the flush.
-      load_share(shares + q, memory, arena, cells, line, laps, start + (QUADS + q) * TEAMS + team,
+      load_piece(pieces + q, memory, arena, cells, line, laps, start + (QUADS + q) * TEAMS + team,
                  end);
     }
     flush(&sink);

@@ -1,7 +1,7 @@
 #include "cyclefinder/finder.hpp"
 
 #include <atomic>
-#include <latch>
+#include <future>
 
 #include "cyclefinder/pool.hpp"
 #include "tests/fixtures.hpp"
@@ -37,22 +37,22 @@ TEST(Finder, GivesUpOnACrowdedNodeAndSaysSo) {
 
 TEST(FinderPool, PushesBackWhenFullAndRunsEveryTask) {
   std::atomic<int> done = 0;
+  std::promise<void> started;
+  std::promise<void> released;
   {
     FinderPool pool{1, 1};
-    std::latch started{1};
-    std::latch released{1};
     EXPECT_FALSE(pool.submit([&] {
-      started.count_down();
-      released.wait();
+      started.set_value();
+      released.get_future().wait();
       ++done;
     }));
-    started.wait();
+    started.get_future().wait();
     EXPECT_FALSE(pool.submit([&] { ++done; }));
     const std::jthread blocked{[&] {
       pool.submit([&] { ++done; });
       EXPECT_GE(done, 1);
     }};
-    released.count_down();
+    released.set_value();
   }
   EXPECT_EQ(done, 3);
 }

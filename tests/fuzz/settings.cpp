@@ -2,6 +2,7 @@
 
 #include "cli/equal_command.hpp"
 #include "cli/mine_options.hpp"
+#include "cli/settings_file.hpp"
 #include "config/config_file.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
@@ -126,12 +127,12 @@ void config_file(std::string_view input) {
   run_dry({"mine", "--config", (folder.path() / "rig.json").string()});
 }
 
-// As each of the other miners' files.
+// As each of the other miners' files. Applying the settings is slow, and `config` covers that.
 void foreign_file(std::string_view input) {
   static const test::TemporaryFolder folder;
   for (const char* name : {"lolMiner.cfg", "grin-miner.toml"}) {
     replace_file(folder.path() / name, input);
-    run_dry({"mine", "--config", (folder.path() / name).string()});
+    unless_refused([&] { std::ignore = cli::read_settings(folder.path() / name); });
   }
   unless_refused([&] { cli::refuse_profile((folder.path() / "lolMiner.cfg").string(), "rig"); });
 }

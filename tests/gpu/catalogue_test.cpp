@@ -30,6 +30,19 @@ TEST(Catalogue, NumbersEachCardOnceInPciOrderAndPrefersTheStrongest) {
   EXPECT_EQ(rig.number_of(rig.devices[2]), 0);
 }
 
+TEST(Catalogue, FindsACardAgainAfterAnotherHasFallenOffTheBus) {
+  const gpu::Catalogue rig{{card("cuda:0", "0000:02:00.0", 46),
+                            card("opencl:0", "0000:02:00.0", 46),
+                            card("opencl:1", "0000:02:00.0", 46)}};
+  const auto found = [&](const char* id, const char* address) {
+    return to_string(rig.find_again(parse_device(id), address).id);
+  };
+  EXPECT_EQ(found("cuda:1", "0000:02:00.0"), "cuda:0");
+  EXPECT_EQ(found("opencl:1", "0000:02:00.0"), "opencl:0");
+  EXPECT_THAT(error_of([&] { return found("cuda:0", "0000:01:00.0"); }),
+              HasSubstr("0000:01:00.0 has gone"));
+}
+
 TEST(Catalogue, AnIntegratedGpuComesLastAndLeavesTheHostHalfItsMemory) {
   gpu::Catalogue desktop{
       {card("opencl:0", "0000:00:02.0", 96), card("cuda:0", "0000:01:00.0", 28)}};

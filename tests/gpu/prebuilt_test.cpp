@@ -61,7 +61,6 @@ TEST_F(Prebuilt, APlanIsChosenAmongThoseWhoseKernelsAreThere) {
 struct SoldCard {
   int architecture;
   std::uint32_t shared_kib;
-  std::uint32_t resident_threads;
   std::uint64_t gib;
   std::uint32_t multiprocessors;
   std::uint32_t clock_mhz;
@@ -72,7 +71,6 @@ struct SoldCard {
     card.architecture = formatted("sm_{}", architecture);
     card.memory_bytes = card.max_allocation_bytes = gib * kGiB;
     card.shared_memory_bytes = shared_kib << 10;
-    card.multiprocessor.threads = resident_threads;
     card.multiprocessors = multiprocessors;
     card.clock_mhz = clock_mhz;
     card.bytes_per_second = 1e9 * gigabytes_per_second;
@@ -81,15 +79,15 @@ struct SoldCard {
 };
 
 constexpr auto kSoldCards = std::to_array<SoldCard>({
-    {61, 48, 2048, 8, 15, 1683, 256},      // GTX 1070
-    {75, 64, 1024, 11, 68, 1545, 616},     // RTX 2080 Ti
-    {86, 99, 1536, 12, 28, 1777, 360},     // RTX 3060
-    {86, 99, 1536, 24, 82, 1695, 936},     // RTX 3090
-    {89, 99, 1536, 16, 34, 2535, 288},     // RTX 4060 Ti
-    {89, 99, 1536, 12, 60, 2610, 504},     // RTX 4070 Ti
-    {120, 99, 1536, 32, 170, 2407, 1792},  // RTX 5090
-    {90, 99, 1536, 12, 132, 1980, 3350},   // an H100 that imitates an RTX 40
-    {90, 227, 2048, 79, 132, 1980, 3350},  // H100
+    {61, 48, 8, 15, 1683, 256},      // GTX 1070
+    {75, 64, 11, 68, 1545, 616},     // RTX 2080 Ti
+    {86, 99, 12, 28, 1777, 360},     // RTX 3060
+    {86, 99, 24, 82, 1695, 936},     // RTX 3090
+    {89, 99, 16, 34, 2535, 288},     // RTX 4060 Ti
+    {89, 99, 12, 60, 2610, 504},     // RTX 4070 Ti
+    {120, 99, 32, 170, 2407, 1792},  // RTX 5090
+    {90, 99, 12, 132, 1980, 3350},   // an H100 that imitates an RTX 40
+    {90, 227, 79, 132, 1980, 3350},  // H100
 });
 
 TEST(PackagedKernels, ServeEverySizeOfCardNearlyAsWellAsNvrtc) {

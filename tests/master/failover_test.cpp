@@ -132,6 +132,15 @@ TEST_F(PoolStanding, FallsWithinFiveLostSharesHoweverLongTheGoodRun) {
   }
 }
 
+TEST_F(PoolStanding, NamesTheCommonestOfTheLatestLosses) {
+  shares(4, Outcome::rejected), shares(1, Outcome::unanswered);
+  EXPECT_THAT(must(standing.complaint(now)), HasSubstr("rejected, as no. Check --algo"));
+  shares(1, Outcome::stale);
+  EXPECT_THAT(must(standing.complaint(now)), HasSubstr("rejected"));
+  shares(2, Outcome::stale);
+  EXPECT_THAT(must(standing.complaint(now)), HasSubstr("stale, as no. Check the pool's status"));
+}
+
 TEST_F(PoolStanding, ForgivesABurstOfLossesButNotASteadyStream) {
   EXPECT_EQ(shares(50, Outcome::stale, 1ms) + shares(3, Outcome::accepted), 0);
   EXPECT_EQ(shares(50, Outcome::unanswered, 0s) + shares(3, Outcome::accepted), 0);

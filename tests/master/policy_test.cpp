@@ -125,6 +125,25 @@ TEST(DeviceSelection, TakesAListWithMoreValuesThanCardsForASignOfALostOne) {
   EXPECT_THAT(selected[1].absence, HasSubstr("no device 1"));
 }
 
+TEST(DeviceSelection, InfersNoLostCardFromAListThatMayBeForThoseLeftOut) {
+  const protocol::Devices rig{{{.id = "cuda:0", .gpu = 0, .vendor = "nvidia"},
+                               {.id = "opencl:0", .gpu = 1, .vendor = "amd"}}};
+  EXPECT_EQ(select_devices({.vendor = "nvidia", .cards = {{}, {}}}, rig).size(), 1);
+  const auto selected = select_devices({.vendor = "nvidia", .cards = {{}, {}, {}}}, rig);
+  ASSERT_EQ(selected.size(), 3);
+  EXPECT_THAT(selected[1].absence, HasSubstr("no device 2"));
+}
+
+TEST(DeviceSelection, TakesAnIntegratedGpuOnlyAloneOrByName) {
+  const protocol::Device integrated{.id = "opencl:0", .gpu = 0, .integrated = true};
+  const protocol::Devices desktop{{{.id = "cuda:0", .gpu = 1, .integrated = false}, integrated}};
+  ASSERT_EQ(select_devices({}, desktop).size(), 1);
+  EXPECT_EQ(select_devices({}, desktop)[0].device.id, "cuda:0");
+  EXPECT_EQ(select_devices({.devices = parse_devices("0,1")}, desktop).size(), 2);
+  EXPECT_EQ(select_devices({.uses_cuda = false}, desktop)[0].device.id, "opencl:0");
+  EXPECT_EQ(select_devices({}, {{integrated}})[0].device.id, "opencl:0");
+}
+
 TEST(DeviceSelection, LeavesOutOtherVendorsAndBackEnds) {
   const protocol::Devices rig{{{.id = "cuda:0", .gpu = 0, .vendor = "nvidia"},
                                {.id = "opencl:0", .gpu = 0, .vendor = "nvidia"},

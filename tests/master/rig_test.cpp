@@ -151,6 +151,18 @@ TEST(Productivity, RaisesNoAlarmOverAHealthyWeekAndSoonAfterTheCyclesThinOut) {
   EXPECT_TRUE(productivity.is_in_drought());
 }
 
+TEST(Productivity, NoticesThatASlowCardLosesThreeCyclesInFour) {
+  for (const unsigned graphs_a_cycle : {42U, 4 * 42U}) {
+    Productivity productivity{42};
+    Time now;
+    for (int cycle = 0; cycle < 100; ++cycle) {
+      productivity.note_report(graphs_a_cycle, now += graphs_a_cycle * 2s);
+      productivity.note_cycle();
+    }
+    EXPECT_EQ(productivity.lacks_cycles(), graphs_a_cycle > 42);
+  }
+}
+
 TEST(Productivity, NoticesWhenMostGraphsAreAbandonedAndForgetsIt) {
   Productivity productivity{42};
   Time now;

@@ -144,6 +144,15 @@ class Zip(SystemTest):
                                       .replace(b"WALLET.RIG", b"me@example.org/rig"))
             self.assertIn("me@example.org/rig", start("--dry-run").stdout)
 
+    def test_a_batch_file_starts_again_after_a_failure(self):
+        script = HOME / "again.bat"
+        script.write_bytes((HOME / "mine_grin.bat").read_bytes().replace(b"WALLET.RIG", b"me")
+                           .replace(b"HOST:PORT", b"127.0.0.1:3416")
+                           .replace(b"timeout /t 30", b"if defined AGAIN exit\r\nset AGAIN=1"))
+        said = subprocess.run(["wine", "cmd", "/c", script.name, "--devices", "cuda:9"], cwd=HOME,
+                              text=True, input="", capture_output=True, timeout=PATIENCE)
+        self.assertEqual(said.stdout.count("starts again"), 2, said.stderr)
+
     def test_report_bat_leaves_a_report(self):
         subprocess.run(["wine", "cmd", "/c", "report.bat", "--device", "cpu", "--edge-bits", "15",
                         "--seconds", "1"], cwd=HOME, input=b"\n", capture_output=True)

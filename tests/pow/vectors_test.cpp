@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "pow/coin.hpp"
 #include "pow/difficulty.hpp"
 #include "pow/keys.hpp"
 #include "pow/pre_pow.hpp"
@@ -85,7 +86,7 @@ TEST_F(GrinVectors, EveryProofGetsItsVerdict) {
 
 TEST_F(GrinVectors, ProofsPackHashAndScore) {
   for (const auto& vector : all({"difficulty", "mainnet_blocks"})) {
-    const Hash hash = proof_hash(vector["proof"], vector["edge_bits"]);
+    const Hash hash = proof_hash(Coin::grin, vector["proof"], vector["edge_bits"]);
     EXPECT_EQ(pack_proof(vector["proof"], vector["edge_bits"]), bytes(vector["packed"]));
     EXPECT_EQ(to_hex(hash), vector["hash"].get<std::string>());
     EXPECT_EQ(difficulty_of(hash), number(vector["unscaled"]));

@@ -7,6 +7,7 @@
 #include "tests/gpu/tampered_device.hpp"
 #include "tests/trimmer/on_gpu.hpp"
 #include "trimmer/cpu_trimmer.hpp"
+#include "trimmer/gpu_trimmer.hpp"
 
 namespace corella::test {
 namespace {
@@ -50,7 +51,11 @@ TEST_P(DeviceFaults, NoMoreThanTheCapIsEverAskedFor) {
 // Each call of a worker's start is made to fail in turn: alone, and with all after it, as in CUDA.
 TEST_P(DeviceFaults, AnyCallThatFailsIsCuredOrEndsTheRunWithItsOwnError) {
   const auto card = std::make_shared<TamperedDevice>(device());
-  const auto start = [&] { self_test(*open_trimmer(card, options_for(11)), 11); };
+  const auto options = options_for(11);
+  // Once, since planning would take most of the time.
+  const Plan plan =
+      corella::plan_for(*card, limits_of(device(), card->free_bytes(), options), options);
+  const auto start = [&] { self_test(*make_gpu_trimmer(card, plan, options.compile), 11); };
   start();  // fills the kernel cache, so that the calls repeat
   int faults = 0;
   for (const bool sticky : {false, true}) {
@@ -75,6 +80,9 @@ TEST_P(DeviceFaults, AnyCallThatFailsIsCuredOrEndsTheRunWithItsOwnError) {
 
 TEST_P(DeviceFaults, TheCallsThatMiningDoesNotRepeatFailAsClearly) {
   const auto card = std::make_shared<TamperedDevice>(device());
+  card->before = [](std::string_view call) { throw Error{Fault::device, "{} failed", call}; };
+  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for(11)); }),
+            "device: free_bytes failed");
   auto uncached = options_for(11);
   uncached.compile = {};
   card->before = [](std::string_view call) {

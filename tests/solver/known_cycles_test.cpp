@@ -95,6 +95,7 @@ TEST_P(SmallMemory, FindsEveryKnownC31AndC32Cycle) {
   for (const auto& set : known_sets()) {
     if (set.puzzle.edge_bits < 31) continue;
     for (const auto& [gib, architecture] : {std::pair{22U, "sm_89"},
+                                            {15U, "sm_89"},
                                             {11U, "sm_89"},
                                             {7U, "sm_86"},
                                             {7U, "sm_75"},

@@ -71,7 +71,7 @@ void add_failures(cl_icd_dispatch& calls) {
 // What ROCm says of an RX 6900 XT.
 std::optional<cl_int> answer_as_radeon(cl_device_info what, void* place, std::size_t* size) {
   std::array<cl_uchar, 24> topology{1};
-  topology[21] = 0x0e;
+  topology[21] = has("another_slot") ? 0x0f : 0x0e;
   switch (what) {
     case CL_DEVICE_TYPE:
       return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, place, size);
@@ -105,6 +105,8 @@ void add_false_descriptions(cl_icd_dispatch& calls) {
                                void* place, std::size_t* size) {
     if (what == CL_PLATFORM_NAME && has("rusticl"))
       return answer(std::to_array("rusticl"), place, size);
+    if (what == CL_PLATFORM_NAME && has("direct3d"))
+      return answer(std::to_array("OpenCLOn12"), place, size);
     return real->clGetPlatformInfo(platform, what, room, place, size);
   };
   calls.clGetDeviceInfo = [](cl_device_id device, cl_device_info what, std::size_t room,

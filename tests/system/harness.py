@@ -151,15 +151,21 @@ class Process:
         return [each for each in self.events[:]
                 if each["event"] == event and members.items() <= each.items()]
 
+    def last_signs(self):
+        """For a failing test. The shares of one worker would drown what another last said."""
+        said = "".join(line for line in self.log_lines if "share accepted" not in line)
+        return f"last status: {self.all('status')[-1:]}; the log, less shares:\n{said[-2000:]}"
+
     def wait_for(self, event, count=1, **members):
         """The next `count` such events from now on."""
         seen = len(self.all(event, **members))
         until(lambda: len(self.all(event, **members)) >= seen + count,
-              lambda: f"{event} {members}; the log ends:\n{self.log[-2000:]}")
+              lambda: f"{event} {members}; {self.last_signs()}")
         return self.all(event, **members)[seen:seen + count]
 
     def wait_for_log(self, text):
-        until(lambda: text in self.log, lambda: f"{text!r}; the log ends:\n{self.log[-2000:]}")
+        """The log has a queue and a pipe of its own, so a line may come after its event."""
+        until(lambda: text in self.log, lambda: f"{text!r}; {self.last_signs()}")
 
     def earns(self, **members):
         return self.wait_for("share", 3, outcome="accepted", **members)

@@ -30,6 +30,11 @@ def footprint(process_id):
     return resident_pages * 4, len(os.listdir(f"/proc/{process_id}/fd"))
 
 
+def is_valid(share, header):
+    return run("verify", "--edge-bits", 17, "--pre-pow", header, "--nonce", share["nonce"],
+               "--proof", share["pow"]).returncode == 0
+
+
 class Soak(SystemTest):
     def test_it_keeps_earning_and_leaks_nothing(self):
         chance = random.Random(7)
@@ -73,6 +78,15 @@ class Soak(SystemTest):
             file.write_text('{"pool": ')
             self.assertEqual(order(port, "reload")[0], 422)
 
+        def reuse_job_id(pool):
+            with pool.lock:
+                first, headers = len(pool.shares), [job["pre_pow"] for job in pool.jobs]
+                pool.new_tip(reorganise=True)
+            time.sleep(0.5)
+            # These may have crossed the new job on the way, and be for the old one of that id.
+            for share in pool.shares[first:]:
+                share["older_headers"] = headers
+
         faults = {
             "pause": pause,
             "reload": reload,
@@ -89,7 +103,7 @@ class Soak(SystemTest):
             "unreadable job": lambda pool: pool.broadcast(b'{"method":"job","params":{}}\n'),
             "refused login": lambda pool: pool.broadcast(
                 b'{\n "method":"login",\n "error":{"code":-32500}\n}'),
-            "reused job id": lambda pool: pool.new_tip(reorganise=True),
+            "reused job id": reuse_job_id,
             "garbage": lambda pool: pool.broadcast(chance.randbytes(5000) + b"\n"),
             "endless line": lambda pool: pool.broadcast(b"x" * 70_000),
             "new tip": GrinNode.new_tip,
@@ -120,11 +134,12 @@ class Soak(SystemTest):
               f"restarts {[worker['restarts'] for worker in summary['workers']]}\n"
               f"the master's KiB and descriptors: first quarter {early}, last quarter {late}")
         self.assertEqual((summary["shares"]["invalid"], duplicates), (0, 0))
-        for share in shares:
-            if share["pre_pow"]:
-                self.assertEqual(run("verify", "--edge-bits", 17, "--pre-pow", share["pre_pow"],
-                                     "--nonce", share["nonce"], "--proof", share["pow"]).stdout[:6],
-                                 "valid:")
+        crossed = [share for share in shares
+                   if share["pre_pow"] and not is_valid(share, share["pre_pow"])]
+        print(f"{len(crossed)} crossed a job that took over their id")
+        for share in crossed:
+            self.assertTrue(any(is_valid(share, header)
+                                for header in share.get("older_headers", [])), share)
         self.assertNotIn("set_aside", [worker["state"] for worker in summary["workers"]])
         self.assertLess(late[0], early[0] + 512)
         self.assertLessEqual(late[1], early[1] + 2)

@@ -35,12 +35,13 @@ class Dashboard(OnAPhone, SystemTest):
         browser = self.open(port)
         self.shows(browser, "61 °C")
         self.assertNotIn("Fan", browser.text())
-        card.report(celsius=77, watts=250, graphs_a_report=1)
-        self.shows(browser, "77 °C")
 
         def heights_in(chart):
             path = browser.evaluate(f"document.querySelector('#{chart} path')?.getAttribute('d')")
             return set(re.findall(r" ([\d.]+)h0", path or ""))
+        until(lambda: heights_in("temperature-chart"), "the first temperature to be drawn")
+        card.report(celsius=77, watts=250, graphs_a_report=1)
+        self.shows(browser, "77 °C")
         until(lambda: len(heights_in("temperature-chart")) > 1, "the temperature to rise")
         self.assertTrue(heights_in("speed-chart"))
         self.assertRegex(browser.text(), r"Test pool: stratum.*\s+In use")

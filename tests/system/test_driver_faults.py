@@ -3,7 +3,7 @@
 import json
 import os
 
-from harness import CORELLA, SystemTest, run, until
+from harness import CORELLA, PATIENCE, SystemTest, run, until
 
 SOLVE = ("solve", "--device", "opencl:0", "--edge-bits", 15, "--nonce", 4, "--json")  # has a cycle
 
@@ -24,9 +24,9 @@ class FaultyDriver:
         (self.faults / fault).touch()
         return run(*arguments, env=self.environment)
 
-    def expect_restarts(self, reasons):
+    def expect_restarts(self, reasons, *pool_flags):
         test = self.test
-        pool, address = test.start_pool()
+        pool, address = test.start_pool(*pool_flags)
         miner = test.mine("--pool", address, devices="opencl:0", timeout=15,
                           environment=self.environment)
         for restarts, (fault, reason) in enumerate(reasons.items(), start=1):
@@ -87,6 +87,23 @@ class DriverAnswers(SystemTest):
         listed = json.loads(FaultyDriver(self).run("radeon", "devices", "--json").stdout)["devices"]
         self.assertIn(("opencl:0", "0000:0e:00.0"), [(d["id"], d["pci_address"]) for d in listed])
 
+    def test_a_card_that_direct3d_lists_again_gets_no_number(self):
+        driver = FaultyDriver(self)
+        (driver.faults / "direct3d").touch()
+        listed = json.loads(driver.run("radeon", "devices", "--json").stdout)["devices"]
+        self.assertIn(("opencl:0", None), [(d["id"], d["gpu"]) for d in listed])
+
+    def test_a_worker_does_not_take_another_card_for_its_own(self):
+        driver = FaultyDriver(self)
+        program = self.folder() / "worker"
+        program.write_text(f'#!/bin/sh\ncd "$FAULTS" && touch radeon\n'
+                           f'[ "$2" = --list-devices ] || touch another_slot\n'
+                           f'exec "{CORELLA}" "$@"\n')
+        program.chmod(0o755)
+        miner = self.mine("--demo", "--worker-program", program, devices="0", timeout=15,
+                          environment=driver.environment)
+        miner.wait_for_log("the card at 0000:0e:00.0 has gone")
+
     def test_rusticl_without_a_card_gets_a_hint(self):
         self.assertNotIn("RUSTICL_ENABLE", run("devices").stderr)
         self.assertIn("RUSTICL_ENABLE=radeonsi",
@@ -121,7 +138,8 @@ class DriverReport(SystemTest):
                 ("lost_edges", "known cycles", "stages"), ("corruption", "known cycles", "plan"),
                 ("allocation", "plan", "driver"), ("hang", "ceilings", "compiler"),
                 ("version", "device", "version"), ("hang_at_start", "device", "version")):
-            result = driver.run(fault, *self.REPORT, "--json", "--timeout", 8)
+            timeout = 8 if "hang" in fault else PATIENCE  # a busy machine is slow, and not hung
+            result = driver.run(fault, *self.REPORT, "--json", "--timeout", timeout)
             report = json.loads(result.stdout)
             self.assertEqual((result.returncode, report["found_cycles"]), (1, 0), fault)
             self.assertIn(step, [failure["step"] for failure in report["failures"]], fault)
@@ -136,5 +154,6 @@ class DriverFaultsMining(SystemTest):
 
 
 class DriverHangMining(SystemTest):
-    def test_it_costs_a_restart(self):
-        FaultyDriver(self).expect_restarts({"hang": "hang: device opencl:0 has stopped"})
+    def test_it_is_reported_though_the_tip_moves_meanwhile(self):
+        FaultyDriver(self).expect_restarts({"hang": "hang: device opencl:0 has stopped"},
+                                           "--block-seconds", 5)

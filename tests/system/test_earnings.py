@@ -47,7 +47,7 @@ class PayingPools(SystemTest):
         until(lambda: self.backup.shares, "the backup")
         status = miner.status_with(lambda each: each["pools"][0]["state"] == "not_paying")
         self.assertIn(words, status["pools"][0]["complaint"])
-        self.assertIn(words, miner.log.partition("shares in a row")[2])
+        miner.wait_for_log(f"shares in a row; the lost ones were most often {words}")
         # New jobs do not lure it back, and time does.
         seen = len(self.primary.shares)
         for _ in range(3):
@@ -62,11 +62,32 @@ class PayingPools(SystemTest):
     def test_one_that_answers_slower_than_max_latency(self):
         self.primary.delay = 0.5
         miner = self.mine(*self.pools, "--max-latency", 400, "--intensity", 5)
-        until(lambda: self.backup.shares, "the backup")
-        self.assertIn("its replies take longer than --max-latency", miner.log)
+        miner.wait_for_log("its replies take longer than --max-latency")
+        seen = len(self.backup.shares)  # it may have had some before the primary first answered
+        until(lambda: len(self.backup.shares) > seen, "the backup")
+
+    def test_one_that_keeps_hanging_up(self):
+        miner = self.mine(*self.pools, timeout=10)
+        until(lambda: self.backup.shares or (miner.earns() and self.primary.reset()), "the backup")
+        status = miner.status_with(lambda each: each["pools"][0]["state"] == "not_paying")
+        self.assertEqual(status["pools"][0]["complaint"], "it keeps hanging up")
+        self.backup.up = False
+        self.backup.reset()
+        miner.status_with(has_problem("it keeps hanging up"))
 
     def test_one_that_rejects_every_share(self):
         self.leaves_and_returns("refusal", REJECTION, "rejected")
+
+    def test_the_shares_cut_off_by_leaving_a_pool_do_not_hide_why_it_was_left(self):
+        miner = self.mine(*self.pools, timeout=20)
+        miner.earns()
+        self.primary.ignores_shares = True
+        seen = len(self.primary.shares)
+        until(lambda: len(self.primary.shares) > seen + 3, "three shares without a reply")
+        self.primary.refusal, self.primary.ignores_shares = REJECTION, False
+        status = miner.status_with(lambda each: each["pools"][0]["state"] == "not_paying")
+        self.assertGreaterEqual(status["shares"]["unanswered"], 3)
+        self.assertRegex(status["pools"][0]["complaint"], "rejected.*Check --algo")
 
     def test_one_that_calls_every_share_stale(self):
         self.leaves_and_returns("refusal", TOO_LATE, "stale")
@@ -78,7 +99,7 @@ class PayingPools(SystemTest):
         worker = self.fake_worker(SLOW_WORKER.format(corella=CORELLA))
         miner = self.mine(*self.pools, "--worker-program", worker, timeout=1)
         until(lambda: self.primary.new_tip() or self.backup.shares, "the backup")
-        self.assertIn("stale", miner.log.partition("shares in a row")[2])
+        miner.wait_for_log("shares in a row; the lost ones were most often stale")
 
     def test_without_a_backup_it_mines_on_with_a_problem(self):
         self.backup.up = False
@@ -176,7 +197,7 @@ class Chains(SystemTest):
         for kind, wrong, right in ((GrinNode, "C31", "C32"), (MwcNode, "C32", "C31")):
             miner = self.start_on(serve(self, kind), "--algo", wrong)
             miner.status_with(has_problem(f"Use --algo {right}"))
-            self.assertIn(f"Use --algo {right}", miner.log)
+            miner.wait_for_log(f"Use --algo {right}")
 
     def test_the_test_pool_suits_either_size(self):
         _, worker = self.scripted_card()
@@ -190,11 +211,12 @@ class Chains(SystemTest):
         miner = self.mine("--pool", pool.address)
         miner.wait_for("share", outcome="accepted", block=True)
         miner.wait_for("share", outcome="below_target")
+        miner.status_with(is_healthy)  # a worker is also idle until its first report
         pool.algorithm = "RandomX"
         pool.new_tip()
         status = miner.status_with(lambda each: each["workers"][0]["state"] == "idle")
         self.assertEqual((status["pools"][0]["state"], status["problems"]), ("resting", []))
-        self.assertIn('its chain wants "randomx"', miner.log)
+        miner.wait_for_log('its chain wants "randomx"')
         pool.algorithm = "Cuckoo"
         pool.new_tip()
         miner.earns(height=3)

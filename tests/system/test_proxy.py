@@ -64,7 +64,7 @@ class Proxy(SystemTest):
         mine("localhost").earns()
         unchecked = mine("pool.onion", "--tls-verify", "off")
         unchecked.earns()
-        self.assertIn("its certificate is not checked", unchecked.log)
+        unchecked.wait_for_log("its certificate is not checked")
 
     def test_no_fault_of_it_leads_to_a_direct_connection(self):
         pool = serve(self)

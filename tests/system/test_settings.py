@@ -89,6 +89,11 @@ class Settings(DryRuns, SystemTest):
         [pool] = self.settings("--pool", "a:1", "--tls", "--user", "-w", "--pass=--json")["pools"]
         self.assertEqual((pool["user"], pool["has_pass"]), ("-w", True))
 
+    def test_a_gap_in_a_list_does_not_shift_the_later_values(self):
+        self.assertIn("a value is missing", self.refusal("--demo", "--tstop", 85, "", 60))
+        config = self.config('{"demo": true, "tstop": [85, "", 60]}')
+        self.assertIn("a value is missing", self.refusal("--config", config))
+
     def test_the_manuals_placeholder_is_no_login(self):
         for login in ("WALLET.RIG", " WALLET/rig1", "WALLET"):
             self.assertIn("--user: WALLET", self.refusal("--pool", "a:1", "--user", login))
@@ -164,6 +169,7 @@ class Settings(DryRuns, SystemTest):
                 ("--pool a:1 --port 2", "--server HOST --port N"), ("--server a", "Add --port"),
                 ("--demo --pass my -xs3cret", "-x is not"), ("--pool me:s3cret", "HOST:PORT"),
                 ("--demo -user=w", "Write --user"), ("--demo --tmode core", "junction"),
+                ("--demo --intensity 50,,70", "missing"), ("--demo --memory ,8G", "missing"),
                 ("--demo --api 1 --api-host a:1", "without a port"),
                 ("--demo --log-level loud", "debug, info"), ("--demo --usr s3cret", "is --user")):
             self.assertIn(complaint, self.refusal(*line.split()))
@@ -233,6 +239,10 @@ class SettingsOfOtherMiners(DryRuns, SystemTest):
                 ("--report_interval 5", {"status_seconds": 5}),
                 ("-l my.log", {"log_file": "my.log"}),
                 ("--log off", {"log_file": None}), ("-w 1", {"watchdog": "off"}),
+                ("--log off --logfile my.log", {"log_file": None}),
+                ("--log", {"log_file": "logs/corella.log"}),
+                ("--tmode Memory --nvml 0", {"tmode": "memory", "nvml": False}),
+                ("--tstop 80, 70 ,60", {"tstop": [80, 70, 60]}),
                 ("--watchdog script --watchdogscript /bin/true", {"watchdog": "script"}),
                 ("--benchmark C31", {"edge_bits": 31, "pools": []}),
                 ("--apiport 8020 --apihost 0.0.0.0", {"api": "0.0.0.0:8020"}),
@@ -295,6 +305,10 @@ class SettingsOfOtherMiners(DryRuns, SystemTest):
                      "-p a --port 1 -p s3cret"):
             self.assertIn("--pool or --pass", self.refusal(*line.split()))
         self.assertIn("--coin, --color or --config", self.refusal("--demo", "-c"))
+
+    def test_a_cfg_whose_lines_end_in_cr_is_read(self):
+        config = self.config("user=w\rpool=a:1\r", "rig.cfg")
+        self.says(f"--config {config}", pool="stratum+tcp://a:1", user="w")
 
     def test_lolminer_cfg_is_read(self):
         config = self.config("\ufeff# my rig\r\nalgo=C31\r\nPOOL = a.test:1 # near\r\n"

@@ -1,5 +1,6 @@
 """Whatever a worker does, the others go on, and nothing outlives the master."""
 
+import ctypes
 import json
 import os
 import shutil
@@ -11,6 +12,8 @@ import time
 from pathlib import Path
 
 from harness import CORELLA, PATIENCE, ROOT, SystemTest, is_running, run, until
+
+PTRACE_SEIZE = 0x4206
 
 
 def master_port_of(worker):
@@ -36,6 +39,20 @@ class WorkerFaults(SystemTest):
         self.summary_of(miner)
         self.assertEqual(pool.all("share", duplicate=True) + pool.all("share", result="rejected"),
                          [])
+
+    def test_a_worker_that_will_not_die_gets_no_successor_until_it_has(self):
+        miner = self.mine("--demo", devices="cpu")
+        miner.earns()
+        stuck = miner.workers()[0]["process"]
+        # A parent does not learn of a traced child's end before the tracer has.
+        if ctypes.CDLL(None).ptrace(PTRACE_SEIZE, stuck, None, None) != 0:
+            self.skipTest("processes cannot be traced here")
+        os.kill(stuck, signal.SIGKILL)
+        miner.wait_for_log("its last process is still stuck in the driver")
+        self.assertEqual(miner.log.count("starting, as process"), 1)
+        os.waitpid(stuck, 0)
+        miner.earns()
+        self.assertFalse(Path(f"/proc/{stuck}").exists())
 
     def test_a_worker_that_keeps_failing_is_set_aside_and_the_master_exits(self):
         for behaviour, reason in (

@@ -49,7 +49,7 @@ TEST(Tuning, EveryArchitectureHasDefaultsThatTheKnobsCanSpell) {
 // A GeForce multiprocessor has 100 KiB, of which the driver takes 1 KiB for each group.
 TEST(Tuning, KeepsAtLeastSixteenWarpsOnAGeForceMultiprocessor) {
   for (const std::uint64_t gib : {3U, 11U}) {
-    const Plan plan = make_plan(32, {gib * kGiB, gib * kGiB, {99 * 1024, 1024, 1536}, 60},
+    const Plan plan = make_plan(32, {gib * kGiB, gib * kGiB, {99 * 1024, 1024}, 60},
                                 default_tuning(card_named("any")));
     for (const KernelRow& row : plan.kernels) {
       EXPECT_GE(100 * kKiB / (row.shared_bytes() + kKiB) * row.threads, 512) << row.name;

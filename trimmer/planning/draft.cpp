@@ -10,7 +10,8 @@ namespace corella {
 namespace {
 
 constexpr std::uint32_t kDriverSharedBytes = 64;  // NVIDIA's OpenCL keeps a little for itself
-constexpr std::uint32_t kResidentThreads = 1024;  // which then have 64 registers each
+constexpr std::uint32_t kResidentThreads =
+    1024;  // every card holds so many, with 64 registers each
 
 }  // namespace
 
@@ -49,10 +50,9 @@ KernelId Draft::add_kernel(KernelRow row) {
                 geometry.edge_bits,
                 size_text(group.shared_bytes)};
   }
-  const std::uint32_t threads = std::min(kResidentThreads, group.resident_threads);
   row.resident_groups =
-      std::clamp(std::min(threads / row.threads, group.shared_bytes / (shared_bytes + 1)), 1U,
-                 row.resident_groups);
+      std::clamp(std::min(kResidentThreads / row.threads, group.shared_bytes / (shared_bytes + 1)),
+                 1U, row.resident_groups);
   const auto id = static_cast<KernelId>(std::ranges::find(kernels, row) - kernels.begin());
   if (id == kernels.size()) kernels.push_back(std::move(row));
   return id;

@@ -39,7 +39,7 @@ struct Choice {
 
 // What an opening and the rounds after it share.
 struct Groundwork {
-  Geometry geometry;
+  Geometry geometry;  // of the graph, whether or not its nodes have names
   RoundRange rounds;
   Choice choice;
   std::uint32_t multiprocessors = 1;

@@ -7,7 +7,6 @@ namespace corella {
 struct GroupLimits {
   std::uint32_t shared_bytes = 0;
   std::uint32_t threads = 0;
-  std::uint32_t resident_threads = 2048;  // of all groups on one multiprocessor
 };
 
 // All that the planner knows of a device.

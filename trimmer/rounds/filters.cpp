@@ -13,7 +13,8 @@ KernelRow with_filter(KernelRow row, std::uint32_t bytes, const Brief& brief) {
   return row.define("FILTER_WORDS", std::max(1U, std::min(bytes, spare) / 16) * 4);
 }
 
-// A quarter of a bit for each node of a line.
+// A quarter of a bit for each node of a line. That is a line of the graph, even where the kernel
+// works on names, since the edges in it are as many.
 std::uint32_t ample_filter_bytes(const Geometry& geometry) {
   return std::max(128U, (1U << geometry.offset_bits()) / 32);
 }

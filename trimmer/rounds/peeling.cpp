@@ -9,7 +9,7 @@ namespace {
 constexpr unsigned kFewestRoundsBeforePeeling = 48;
 constexpr unsigned kMostRoundsForOnePeel = 48;
 constexpr std::uint32_t kMostPeeledEdges = 1U << 24;  // what peel.cl has bits to number
-constexpr std::uint64_t kWebBytesPerEdge = 48;
+constexpr std::uint64_t kWebBytesPerEdge = 48;        // as web_at in peel.cl lays it out
 
 }  // namespace
 

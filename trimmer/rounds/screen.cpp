@@ -128,7 +128,7 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round) {
                                      .constants = {{"TIER_BITS", tier_bits}},
                                      .stage = "rejoin"});
   screen.sizes_table = draft.add_counts(buckets + relay_buckets);
-  screen.named_table = draft.add_counts(relay_buckets);
+  screen.relays_table = draft.add_counts(relay_buckets);
   return screen;
 }
 
@@ -141,7 +141,7 @@ void Screen::schedule(Schedule& schedule, Cells& cells) const {
                            .own_capacity = own_capacity,
                            .relay_capacity = relay_capacity,
                            .sizes = sizes_table,
-                           .named = named_table,
+                           .relays = relays_table,
                            .cycle_length = schedule.goal.cycle_length,
                            .round = round};
   splitting.schedule(schedule, cells, 0, geometry.lines(),

@@ -35,7 +35,7 @@ struct Screen {
   std::uint32_t own_capacity = 0;
   std::uint32_t relay_capacity = 0;
   std::uint32_t sizes_table = 0;
-  std::uint32_t named_table = 0;
+  std::uint32_t relays_table = 0;
 };
 
 }  // namespace corella

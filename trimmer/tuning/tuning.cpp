@@ -85,10 +85,10 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"tier_buckets", &Tuning::tier_buckets, kTierBuckets},
     {"sieve_threads", &Tuning::sieve_threads, kThreads},
     {"sieve_cell_edges", &Tuning::sieve_cell_edges, kCellEdges},
-    {"tail_threads", &Tuning::tail_threads, kThreads},
-    {"tail_filter_kib", &Tuning::tail_filter_kib, kFilterKib},
-    {"tail_bits_per_edge", &Tuning::tail_bits_per_edge, kBitsPerEdge},
-    {"peel_kilo_edges", &Tuning::peel_kilo_edges, kPeelKiloEdges},
+    {"tail_threads", &Tuning::tail_threads, kThreads, true},
+    {"tail_filter_kib", &Tuning::tail_filter_kib, kFilterKib, true},
+    {"tail_bits_per_edge", &Tuning::tail_bits_per_edge, kBitsPerEdge, true},
+    {"peel_kilo_edges", &Tuning::peel_kilo_edges, kPeelKiloEdges, true},
 });
 
 // Scripts may still name these.

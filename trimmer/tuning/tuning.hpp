@@ -43,7 +43,7 @@ struct Tuning {
   unsigned sieve_cell_edges = 0;  // smaller cells are left to the tail; 0: any size is
   unsigned tail_threads = 1024;
   unsigned tail_filter_kib = 96;
-  unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many
+  unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many, and at least 4
   unsigned peel_kilo_edges = 1024;  // peeling starts once so few are left; 0: never
 
   bool operator==(const Tuning&) const = default;
@@ -56,6 +56,7 @@ struct TuningKnob {
   std::string_view name;
   unsigned Tuning::* value;
   std::span<const unsigned> choices;
+  bool is_behind_screen = false;  // it acts only on rounds that a screen spares most graphs
 };
 
 [[nodiscard]] std::span<const TuningKnob> tuning_knobs();

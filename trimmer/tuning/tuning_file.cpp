@@ -34,8 +34,9 @@ std::string file_name_of(const gpu::DeviceInfo& device) {
 Json to_json(const StoredTuning& stored, const Tuning& defaults) {
   const auto cap = [](std::uint64_t bytes) { return bytes == kUncapped ? Json{} : Json(bytes); };
   Json settings = Json::object();
-  for (const auto& [name, value, choices] : tuning_knobs()) {
-    if (stored.tuning.*value != defaults.*value) settings[std::string{name}] = stored.tuning.*value;
+  for (const auto& knob : tuning_knobs()) {
+    const unsigned value = stored.tuning.*knob.value;
+    if (value != defaults.*knob.value) settings[std::string{knob.name}] = value;
   }
   return {{"edge_bits", stored.workload.edge_bits},
           {"memory_bytes", cap(stored.workload.memory_cap)},

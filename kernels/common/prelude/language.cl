@@ -64,6 +64,7 @@ typedef ulong u64;
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 
+// Only tests ask for a width, of Intel's OpenCL for CPUs.
 #if SUB_GROUP_THREADS > 0
 #define WARP_SIZE_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(SUB_GROUP_THREADS)))
 #else

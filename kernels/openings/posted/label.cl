@@ -5,9 +5,9 @@
 #include "kernels/openings/posted/labelling.cl"
 
 // The group's live edges, so that no thread spends a hash on a dead one. Each gives way to its
-// label. Round 1 leaves 21 edges in a word; the list has room for 28.
+// label.
 typedef struct {
-  u16 list[28 * THREADS];
+  u16 list[LIST_ROOM];
   u32 listed;
 } LabelMemory;
 
@@ -21,7 +21,7 @@ KERNEL void label(STEP_PARAMETERS(PostedStep)) {
   if (sync_group_to_leave(abandoned)) return;
 
   const u32 start = local_claim(&memory->listed, ones_in(alive));
-  if (start + ones_in(alive) > 28 * THREADS) {
+  if (start + ones_in(alive) > LIST_ROOM) {
     count_dropped(arena, ones_in(alive));
     alive = 0;
   }
@@ -32,7 +32,7 @@ KERNEL void label(STEP_PARAMETERS(PostedStep)) {
   }
   sync_group();
 
-  const u32 listed = min(memory->listed, 28 * THREADS), first_edge = 32 * THREADS * group_index();
+  const u32 listed = min(memory->listed, LIST_ROOM), first_edge = 32 * THREADS * group_index();
   if (thread_index() == 0) count_entering(arena, step.round, listed);
   NO_UNROLL
   for (u32 i = thread_index(); i < listed; i += THREADS) {

@@ -4,13 +4,13 @@
 
 // The label of an edge with this node. The table is a constant.
 DEVICE u32 label_for(u32 node) {
-  if (DIGITS == 1) return 1u << share_of(node, SLICES);
+  if (DIGITS == 1) return 1u << range_of(node, SLICES);
   u64 table = 0;
   UNROLL
   for (u32 slice = 0; slice < SLICES; ++slice) {
     table |= (u64)(code_of(slice) << DIGITS * bank_of(slice)) << 4 * slice;
   }
-  return (u32)(table >> 4 * share_of(node, SLICES)) & 15;
+  return (u32)(table >> 4 * range_of(node, SLICES)) & 15;
 }
 
 // `nibbles` has the labels of edges `first`, `first + 4`, ... of a word.

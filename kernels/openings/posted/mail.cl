@@ -21,7 +21,6 @@
 
 #define WORDS (1u << (EDGE_BITS - 5))
 #define PACES (4 * QUADS)
-#define ENVELOPE_NOTES 24u
 #define LAST_PLACE 31u  // stands for all places that an envelope lacks
 #define FIRST_NOTE 0x10000u
 
@@ -46,12 +45,6 @@ DEVICE u32 members_of(const Labels labels, u32 slice) {
   UNROLL
   for (u32 i = 0; i < DIGITS; ++i) members &= labels.digits[i] ^ (code_of(slice) >> i & 1) - 1;
   return members;
-}
-
-// Which of `shares` equal shares of the nodes has this one. Partners have the same.
-DEVICE u32 share_of(u32 node, u32 shares) {
-  const bool parts_no_pair = (shares & (shares - 1)) == 0;
-  return high_product((parts_no_pair ? node : node | 1) << (32 - EDGE_BITS), shares);
 }
 
 DEVICE u32 first_word_of(const PostedStep step, u32 route) { return route * step.rows * WALKERS; }

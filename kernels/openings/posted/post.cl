@@ -17,7 +17,7 @@ typedef struct {
   u32 spills[SPILLS];
   u32 spilled;  // in all tiles so far
   u32 abandoned;
-  u16 lows[24 * MAILBOXES];  // by place
+  u16 lows[ENVELOPE_NOTES * MAILBOXES];  // by place
 } PostMemory;
 
 typedef struct {
@@ -65,7 +65,7 @@ DEVICE void post_nodes(const Desk* desk, const u32* nodes, const bool* found, u3
   UNROLL
   for (u32 i = 0; i < count; ++i) {
     mailboxes[i] =
-        found[i] ? share_of(nodes[i], SLICES * MAILBOXES) - desk->first_mailbox : MAILBOXES;
+        found[i] ? range_of(nodes[i], SLICES * MAILBOXES) - desk->first_mailbox : MAILBOXES;
     places[i] = local_add(memory->tops + 3 * MAILBOXES + mailboxes[i], ONE_NOTE) / ONE_NOTE;
   }
   bool any_spills = false;

@@ -43,11 +43,6 @@ typedef struct {
 typedef struct Feed Feed;
 DEVICE Hashed next_quad(Feed* feed);
 
-// Partners share a wide line.
-DEVICE u32 wide_line_of(u32 node) {
-  return high_product((node | 1) << (32 - EDGE_BITS), WIDE_LINES);
-}
-
 // Empties the rings, and tells every thread alike whether the host still wants this graph.
 DEVICE bool open_wide_rings(LOCAL WideRings* rings, GLOBAL const volatile u32* abandoned_ticket,
                             u32 ticket) {
@@ -107,8 +102,8 @@ DEVICE void insert_quad(const WideSink* sink, const Hashed hashed) {
   Parcel parcels[4];
   UNROLL
   for (int i = 0; i < 4; ++i) {
-    const Parcel parcel = {cell_entry(hashed.near[i], hashed.far[i]), wide_line_of(hashed.near[i]),
-                           i < hashed.count};
+    const Parcel parcel = {cell_entry(hashed.near[i], hashed.far[i]),
+                           range_of(hashed.near[i], WIDE_LINES), i < hashed.count};
     parcels[i] = parcel;
   }
   insert(sink, parcels, 4);

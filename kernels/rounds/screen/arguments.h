@@ -11,8 +11,8 @@ struct ScreenStep {
   u64 relay_offset;
   u32 own_capacity;
   u32 relay_capacity;
-  u32 sizes;  // the table that counts each bucket's paths
-  u32 named;  // the table that counts the relays named in each bucket
+  u32 sizes;   // the table that counts each bucket's paths
+  u32 relays;  // the table that counts the relays in each bucket
   u32 first_bucket;
   u32 cycle_length;
   u32 round;

@@ -59,7 +59,7 @@ DEVICE u64 new_relay(const Arena arena, const ScreenStep step, u64 near, u64 far
   const u32 any =
       high_product(((u32)near * 0x85ebca6b + (u32)far) * 0x9e3779b1, GENERATION_BUCKETS);
   const u32 relay_bucket = generation * GENERATION_BUCKETS + any;
-  const u32 low = 2 * global_add(arena.counts + step.named + relay_bucket, 1);
+  const u32 low = 2 * global_add(arena.counts + step.relays + relay_bucket, 1);
   return low < 1u << LOW_BITS ? (u64)(OWN_BUCKETS + relay_bucket) << 16 | low : 0;
 }
 

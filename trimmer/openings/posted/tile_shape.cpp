@@ -12,6 +12,7 @@ constexpr std::uint32_t kEnvelopeNotes = 24;
 constexpr std::uint32_t kMostMailboxes = 2047;         // what a receipt has bits to number
 constexpr std::uint32_t kMostMailboxNodes = 15 << 16;  // and a note
 constexpr std::uint32_t kMostJudgePasses = 4;
+constexpr std::uint32_t kListedEdges = 28;  // of a word of 32, in which round 1 leaves 21
 constexpr double kLabelBytes = 0.5;
 
 struct Spilling {
@@ -114,7 +115,9 @@ double envelope_bytes(const TileShape& tile) {
 KernelRow posted_row(const TileShape& tile, std::uint32_t slices, KernelRow row) {
   row.geometry = tile.geometry;
   row.define("SLICES", slices).define("DIGITS", TileShape::digits_for(slices));
-  row.define("WALKERS", tile.walkers).define("QUADS", tile.quads);
+  row.define("WALKERS", tile.walkers)
+      .define("QUADS", tile.quads)
+      .define("ENVELOPE_NOTES", kEnvelopeNotes);
   return row.define("MAILBOXES", tile.mailboxes).define("BUNDLE", TileShape::kBundle);
 }
 
@@ -138,11 +141,13 @@ std::uint32_t TileShape::digits_for(std::uint32_t slices) {
 }
 
 KernelRow TileShape::label_row(std::uint32_t slices, unsigned round) const {
+  const std::uint32_t threads = std::min(256U, walkers);
   return posted_row(*this, slices,
                     {.name = round == 1 ? "label_all" : "label",
                      .file = round == 1 ? "kernels/openings/posted/label_all.cl"
                                         : "kernels/openings/posted/label.cl",
-                     .threads = std::min(256U, walkers),
+                     .threads = threads,
+                     .constants = {{"LIST_ROOM", kListedEdges * threads}},
                      .traffic = {.swept = {.bytes = kLabelBytes + (round == 1 ? 0 : 0.125),
                                            .operations = round == 1 ? 0.0 : 5.0},
                                  .taken = {.hashes = 1, .operations = 14}},
