@@ -1,5 +1,9 @@
 #include "gpu/compiler.hpp"
 
+#include <thread>
+
+#include "platform/file_lock.hpp"
+#include "support/clock.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -37,6 +41,20 @@ void store_entry(const std::filesystem::path& path, const std::string& image) {
   }
 }
 
+// Workers that start together then compile each kernel once between them. PoCL also needs this: two
+// compiles at once spoil its own cache, even of texts that differ in constants which go unused.
+std::unique_ptr<platform::FileLock> wait_for_turn_to_compile(const KernelSource& source,
+                                                             const CompileOptions& options) {
+  const auto folder = options.cache_folder / "locks";
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  auto lock = std::make_unique<platform::FileLock>(folder / source.entry_point);
+  const Time deadline = Clock::now() + options.longest_wait;
+  while (!lock->try_take() && Clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  return lock;
+}
+
 }  // namespace
 
 std::unique_ptr<Kernel> build_kernel(Device& device, const KernelSource& source,
@@ -53,8 +71,12 @@ std::unique_ptr<Kernel> build_kernel(Device& device, const KernelSource& source,
                  contents);
   };
 
+  const auto path = options.cache_folder / key;
+  std::unique_ptr<platform::FileLock> turn;
   if (cached && !kept) {
-    if (auto kernel = load_entry(device, source, options.cache_folder / key)) return kernel;
+    std::error_code ignored;
+    if (!std::filesystem::exists(path, ignored)) turn = wait_for_turn_to_compile(source, options);
+    if (auto kernel = load_entry(device, source, path)) return kernel;
   }
   log::debug("compiling {} for {}", source.entry_point, label_of(info));
   keep("cl", source.text);
@@ -62,7 +84,7 @@ std::unique_ptr<Kernel> build_kernel(Device& device, const KernelSource& source,
   keep("log", binary.log);
   if (!binary.intermediate.empty()) keep("ptx", binary.intermediate);
   auto kernel = device.load(source, binary.image);
-  if (cached) store_entry(options.cache_folder / key, binary.image);
+  if (cached) store_entry(path, binary.image);
   return kernel;
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "gpu/device.hpp"
+#include "support/clock.hpp"
 
 namespace corella::gpu {
 
@@ -11,6 +12,8 @@ struct CompileOptions {
   std::filesystem::path cache_folder;  // empty: no cache
   std::filesystem::path keep_folder;   // where to leave each kernel's source, PTX and log
   bool line_info = false;
+  // For another process that is compiling the same kernel, since its driver may have hung.
+  Duration longest_wait = std::chrono::minutes{1};
 };
 
 // Compiles through a cache on disk. Whatever is wrong with the cache costs only a recompile.

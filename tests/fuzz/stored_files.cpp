@@ -50,7 +50,10 @@ void cache_entry(std::string_view input) {
     return gpu::build_kernel(device, {"entry", "kernel"}, {folder.path()});
   };
   build();
-  const std::filesystem::path path = *std::filesystem::directory_iterator{folder.path()};
+  std::filesystem::path path;
+  for (const auto& file : std::filesystem::directory_iterator{folder.path()}) {
+    if (file.is_regular_file()) path = file;
+  }
   const std::string good = read_file(path).value_or("");
   std::string entry = good.substr(0, input.empty() ? 0 : static_cast<std::uint8_t>(input[0]));
   entry.resize(std::max(entry.size() + 1, input.size()) - 1);

@@ -25,6 +25,20 @@ class KernelCache : public testing::Test {
     return device.compiles - before;
   }
 
+  [[nodiscard]] std::vector<fs::path> entries() const {
+    std::vector<fs::path> files;
+    for (const auto& file : fs::directory_iterator{options.cache_folder}) {
+      if (file.is_regular_file()) files.push_back(file);
+    }
+    return files;
+  }
+
+  void build_at_once(const std::vector<std::string>& texts) {
+    std::vector<std::jthread> builders;
+    builders.reserve(texts.size());
+    for (const auto& text : texts) builders.emplace_back([this, text] { build(text); });
+  }
+
   TemporaryFolder folder;
   CountingCompiler device;
   gpu::CompileOptions options{.cache_folder = folder.path() / "cache"};
@@ -44,7 +58,7 @@ TEST_F(KernelCache, IsKeyedBySourceOptionsDeviceAndDriver) {
 
 TEST_F(KernelCache, ADamagedEntryCostsOneRecompile) {
   build();
-  const fs::path entry = *fs::directory_iterator{options.cache_folder};
+  const fs::path entry = entries().at(0);
   const auto whole = must(read_file(entry));
   for (const auto& damaged :
        {std::string{}, whole.substr(0, whole.size() - 1), whole + "x", "x" + whole.substr(1)}) {
@@ -64,12 +78,29 @@ TEST_F(KernelCache, AFolderThatCannotBeWrittenCostsOnlyRecompiles) {
 
 TEST_F(KernelCache, WritersAtOnceLeaveOneWholeEntry) {
   const std::string text(200'000, 'k');
-  {
-    std::array<std::jthread, 8> writers;
-    for (auto& writer : writers) writer = std::jthread{[&] { build(text); }};
-  }
+  options.longest_wait = {};
+  build_at_once(std::vector(8, text));
   EXPECT_EQ(build(text), 0);
-  EXPECT_EQ(std::distance(fs::directory_iterator{options.cache_folder}, {}), 1);
+  EXPECT_THAT(entries(), testing::SizeIs(1));
+}
+
+TEST_F(KernelCache, BuildersOfOneKernelTakeTurnsAndCompileEachTextOnce) {
+  std::atomic<int> compiling = 0;
+  device.while_compiling = [&] {
+    EXPECT_EQ(++compiling, 1);
+    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+    --compiling;
+  };
+  build_at_once({"one", "one", "one", "another", "another", "another"});
+  EXPECT_EQ(device.compiles, 2);
+}
+
+TEST_F(KernelCache, ACompileThatHangsKeepsNoOtherFromEnding) {
+  options.longest_wait = std::chrono::milliseconds{50};
+  device.while_compiling = [this] {
+    if (device.compiles == 1) build();
+  };
+  EXPECT_EQ(build(), 2);
 }
 
 TEST_F(KernelCache, KeepsSourcePtxAndLogOnRequest) {

@@ -27,6 +27,7 @@ class CountingCompiler final : public gpu::Device {
   }
   gpu::Binary compile(const gpu::KernelSource& source, bool /*line_info*/) override {
     ++compiles;
+    while_compiling();
     return {source.text, "ptx", "log"};
   }
   std::unique_ptr<gpu::Kernel> load(const gpu::KernelSource& source,
@@ -39,6 +40,7 @@ class CountingCompiler final : public gpu::Device {
 
   gpu::DeviceInfo facts;
   std::function<bool(const gpu::KernelSource&)> is_prebuilt = [](const auto&) { return true; };
+  std::function<void()> while_compiling = [] {};
   std::atomic<int> compiles = 0;
   std::atomic<int> foreign_images = 0;
   std::atomic<bool> refuse_next_load = false;
