@@ -42,12 +42,14 @@ foreach(folder platform support pow config sensors kernels gpu trimmer cyclefind
   add_subdirectory(${folder})
 endforeach()
 
-# Only the fuzzer spends time in these, and with sanitizers they take twice as long to optimise.
-if(CORELLA_SANITIZERS AND NOT CORELLA_SANITIZERS MATCHES fuzzer)
-  foreach(folder config sensors comms master api cli)
+# These are slow to optimise, and only the fuzzer spends time in them.
+foreach(folder config sensors comms master api cli)
+  if(CORELLA_SANITIZERS AND NOT CORELLA_SANITIZERS MATCHES fuzzer)
     target_compile_options(corella_${folder} PRIVATE -O0)
-  endforeach()
-endif()
+  else()
+    target_compile_options(corella_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endforeach()
 
 if(CORELLA_TESTS)
   enable_testing()
