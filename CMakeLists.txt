@@ -42,15 +42,6 @@ foreach(folder platform support pow config sensors kernels gpu trimmer cyclefind
   add_subdirectory(${folder})
 endforeach()
 
-# These are slow to optimise, and only the fuzzer spends time in them.
-foreach(folder config sensors comms master api cli)
-  if(CORELLA_SANITIZERS AND NOT CORELLA_SANITIZERS MATCHES fuzzer)
-    target_compile_options(corella_${folder} PRIVATE -O0)
-  else()
-    target_compile_options(corella_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
-  endif()
-endforeach()
-
 if(CORELLA_TESTS)
   enable_testing()
   add_subdirectory(tests)

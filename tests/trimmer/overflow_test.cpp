@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include "pow/keys.hpp"
 #include "support/overloaded.hpp"
@@ -53,10 +52,11 @@ class Overflow : public OnGpu {
       stream.download(watched->newest("edge buckets"), after->bytes());
       stream.record()->wait();
       const Step& step = steps.at(launches++);
-      // The tests are unoptimised, and the algorithms would then go byte by byte.
-      for (const auto& [begin, end] : footprint_of(step, plan).written)
-        std::memcpy(before->bytes().data() + begin, after->bytes().data() + begin, end - begin);
-      EXPECT_EQ(std::memcmp(before->bytes().data(), after->bytes().data(), plan.arena_bytes()), 0)
+      for (const auto& [begin, end] : footprint_of(step, plan).written) {
+        std::ranges::fill(before->bytes().subspan(begin, end - begin), std::byte{});
+        std::ranges::fill(after->bytes().subspan(begin, end - begin), std::byte{});
+      }
+      EXPECT_TRUE(std::ranges::equal(before->bytes(), after->bytes()))
           << plan.kernels[step.kernel].name << " " << step.round;
     };
     auto survivors = must(trimmer->trim(keys, goal, {}));
