@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "pow/keys.hpp"
 #include "support/overloaded.hpp"
@@ -52,11 +53,10 @@ class Overflow : public OnGpu {
       stream.download(watched->newest("edge buckets"), after->bytes());
       stream.record()->wait();
       const Step& step = steps.at(launches++);
-      for (const auto& [begin, end] : footprint_of(step, plan).written) {
-        std::ranges::fill(before->bytes().subspan(begin, end - begin), std::byte{});
-        std::ranges::fill(after->bytes().subspan(begin, end - begin), std::byte{});
-      }
-      EXPECT_TRUE(std::ranges::equal(before->bytes(), after->bytes()))
+      // The tests are unoptimised, and the algorithms would then go byte by byte.
+      for (const auto& [begin, end] : footprint_of(step, plan).written)
+        std::memcpy(before->bytes().data() + begin, after->bytes().data() + begin, end - begin);
+      EXPECT_EQ(std::memcmp(before->bytes().data(), after->bytes().data(), plan.arena_bytes()), 0)
           << plan.kernels[step.kernel].name << " " << step.round;
     };
     auto survivors = must(trimmer->trim(keys, goal, {}));
