@@ -42,6 +42,13 @@ foreach(folder platform support pow config sensors kernels gpu trimmer cyclefind
   add_subdirectory(${folder})
 endforeach()
 
+# Only the fuzzer spends time in these, and with sanitizers they take twice as long to optimise.
+if(CORELLA_SANITIZERS AND NOT CORELLA_SANITIZERS MATCHES fuzzer)
+  foreach(folder config sensors comms master api cli)
+    target_compile_options(corella_${folder} PRIVATE -O0)
+  endforeach()
+endif()
+
 if(CORELLA_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -33,6 +33,7 @@ if(NOT CORELLA_SANITIZERS MATCHES fuzzer)
 endif()
 
 if(WIN32)
+  target_link_options(corella_tests PRIVATE -B/usr/lib/llvm-19/bin -fuse-ld=lld)  # ld takes minutes
   return()  # tests/packages runs them under Wine
 endif()
 
