@@ -89,7 +89,7 @@ TEST_P(WholeDevice, SurvivesAGraphAbandonedAtAnyMoment) {
 }
 
 class SmallMemory : public KnownCycles {};
-INSTANTIATE_TEST_SUITE_P(On, SmallMemory, testing::Values("cuda"), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, SmallMemory, testing::Values("opencl_gpu", "cuda"), OnDevice::name_of);
 
 TEST_P(SmallMemory, FindsEveryKnownC31AndC32Cycle) {
   for (const auto& set : known_sets()) {
@@ -103,7 +103,7 @@ TEST_P(SmallMemory, FindsEveryKnownC31AndC32Cycle) {
                                             {3U, "sm_86"}}) {
       auto options = options_for(set.puzzle.edge_bits);
       options.memory_cap = gib * kGiB;
-      options.imitated = architecture;
+      if (GetParam() == "cuda") options.imitated = architecture;
       expect_found(set, options);
     }
     auto options = options_for(set.puzzle.edge_bits);
