@@ -31,6 +31,10 @@ target_compile_options(corella_tests PRIVATE -O0)  # they compile three times as
 if(NOT CORELLA_SANITIZERS MATCHES fuzzer)
   target_compile_options(corella_fuzz PRIVATE -O0)
 endif()
+if(CORELLA_SANITIZERS MATCHES address)
+  target_sources(corella PRIVATE leak_check.cpp)
+  target_sources(corella_tests PRIVATE leak_check.cpp)
+endif()
 
 if(WIN32)
   target_link_options(corella_tests PRIVATE -B/usr/lib/llvm-19/bin -fuse-ld=lld)  # ld takes minutes
