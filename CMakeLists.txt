@@ -43,8 +43,9 @@ foreach(folder platform support pow config sensors kernels gpu trimmer cyclefind
 endforeach()
 
 # Only the fuzzer spends time in these, and with sanitizers they take twice as long to optimise.
+# Unoptimised, cli would add half a second to every start of the program.
 if(CORELLA_SANITIZERS AND NOT CORELLA_SANITIZERS MATCHES fuzzer)
-  foreach(folder config sensors comms master api cli)
+  foreach(folder config sensors comms master api)
     target_compile_options(corella_${folder} PRIVATE -O0)
   endforeach()
 endif()
