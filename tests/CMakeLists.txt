@@ -37,7 +37,9 @@ if(CORELLA_SANITIZERS MATCHES address)
 endif()
 
 if(WIN32)
-  target_link_options(corella_tests PRIVATE -B/usr/lib/llvm-19/bin -fuse-ld=lld)  # ld takes minutes
+  # ld takes minutes and lld a second. Debian's MinGW ignores -fuse-ld, but not a specs file.
+  file(CONFIGURE OUTPUT lld.specs CONTENT "*linker:\nld.lld-19\n")
+  target_link_options(corella_tests PRIVATE -specs=${CMAKE_CURRENT_BINARY_DIR}/lld.specs)
   return()  # tests/packages runs them under Wine
 endif()
 
@@ -96,3 +98,5 @@ foreach(file IN LISTS system_tests)
       SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900)
   endforeach()
 endforeach()
+# These are long and mostly wait. Started first, they do not leave the cores idle at the end.
+set_tests_properties(System.PayingPools System.PoolFaults System.WorkerFaults PROPERTIES COST 100)
