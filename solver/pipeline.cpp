@@ -10,6 +10,7 @@
 #include "pow/verify.hpp"
 #include "solver/governor.hpp"
 #include "support/error.hpp"
+#include "support/log.hpp"
 
 namespace corella {
 namespace {
@@ -75,15 +76,17 @@ class Pipeline {
         deliver(std::move(result));
         continue;
       }
-      const Duration interval = (Clock::now() - start) / trimmer_.concurrency();
-      const bool waited = finders.submit([this, result, interval, left = std::move(*survivors)] {
-        guarded([&] { deliver(search(result, left, interval)); });
+      const Time trimmed = Clock::now();
+      const Duration interval = (trimmed - start) / trimmer_.concurrency();
+      const bool waited = finders.submit([=, this, left = std::move(*survivors)] {
+        guarded([&] { deliver(search(result, left, trimmed, interval)); });
       });
       if (waited) with_governor(std::mem_fn(&RoundGovernor::held_up));
     }
   }
 
-  GraphResult search(GraphResult result, const Survivors& survivors, Duration interval) {
+  GraphResult search(GraphResult result, const Survivors& survivors, Time trimmed,
+                     Duration interval) {
     const Puzzle puzzle = puzzle_of(result.task);
     const Time start = Clock::now();
     const auto found = find_cycles(survivors.edges, puzzle.proof_size);
@@ -96,7 +99,14 @@ class Pipeline {
     result.survivors = survivors.edges.size();
     result.dropped_edges = survivors.dropped;
     result.search_complete = found.complete;
-    if (!found.cycles.empty()) prove(found.cycles, puzzle, result);
+    if (!found.cycles.empty()) {
+      const Time searched = Clock::now();
+      prove(found.cycles, puzzle, result);
+      // A share goes stale if the tip moves during either.
+      log::debug("nonce {}: its cycle took {:.1f} ms to find and {:.1f} ms to recover.",
+                 result.task.nonce, 1000 * in_seconds(searched - trimmed),
+                 1000 * in_seconds(Clock::now() - searched));
+    }
     if (result.task.known_answer && (result.proofs.empty() || result.dropped_edges > 0)) {
       throw Error{Fault::self_test,
                   "self-test failed: a C{} graph with a known cycle gave {} proofs and {} dropped "

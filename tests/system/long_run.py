@@ -48,13 +48,18 @@ class LongRun(SystemTest):
         worker, shares = summary["workers"][0], summary["shares"]
         credited = summary["credited_graphs_per_second"]
         shown = [status["graphs_per_second"] for status in miner.all("status", state="mining")]
-        switches = sorted(map(float, re.findall(r"on the new tip after ([\d.]+)", miner.log)))
+        switches, searches, recoveries = (
+            sorted(map(float, re.findall(pattern, miner.log))) for pattern in (
+                r"on the new tip after ([\d.]+)", r"([\d.]+) ms to find", r"([\d.]+) ms to recover"))
+        stale = "".join(line for line in miner.log_lines if "share stale" in line)
         print(f"{' '.join(flags)}: {summary['seconds']:.0f} s, {worker['graphs']} graphs\n"
               f"shares {shares}\n"
               f"graphs/s: median shown {statistics.median(shown):.2f}, "
               f"mean {summary['mean_graphs_per_second']:.2f}, credited {credited['estimate']:.2f} "
               f"({credited['low']:.2f} to {credited['high']:.2f})\n"
-              f"milliseconds to leave an old tip: {switches}")
+              f"milliseconds to leave an old tip: {switches}\n"
+              f"milliseconds to find a cycle: {searches}\n"
+              f"milliseconds to recover it: {recoveries}\n{stale}")
         results = [[share["result"] for share in pool.all("share")] for pool, _ in pools]
         self.assertTrue(all(results), "each pool got shares")
         self.assertLessEqual({*results[0], *results[1]}, {"accepted", "block"})

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 from pathlib import Path
 
@@ -27,6 +28,15 @@ class Standalone(SystemTest):
         for naming in (("--keys", keys), ("--header", "0x0000\r\n", "--nonce", " 3 ")):
             self.assertEqual(values("solve", "--device", "cpu", *TINY, *naming)[0]["solutions"],
                              [PROOF])
+
+    def test_the_debug_log_times_each_graph_with_a_cycle(self):
+        result = run("solve", "--device", "cpu", *TINY, "--range", 50, "--verbose", "--json")
+        graphs = map(json.loads, result.stdout.splitlines())
+        timed = re.findall(r"nonce (\d+): .* [\d.]+ ms to find and [\d.]+ ms to recover",
+                           result.stderr)
+        self.assertIn("3", timed)
+        self.assertCountEqual(map(int, timed),
+                              [graph["nonce"] for graph in graphs if graph["solutions"]])
 
     def test_nonces_are_exact_and_wrap(self):
         graphs = values("solve", "--device", "cpu", *TINY, "--pre-pow", "00",
