@@ -104,8 +104,8 @@ class Pipeline {
       prove(found.cycles, puzzle, result);
       // A share goes stale if the tip moves during either.
       log::debug("nonce {}: its cycle took {:.1f} ms to find and {:.1f} ms to recover.",
-                 result.task.nonce, 1000 * in_seconds(searched - trimmed),
-                 1000 * in_seconds(Clock::now() - searched));
+                 result.task.nonce, in_milliseconds(searched - trimmed),
+                 in_milliseconds(Clock::now() - searched));
     }
     if (result.task.known_answer && (result.proofs.empty() || result.dropped_edges > 0)) {
       throw Error{Fault::self_test,

@@ -21,6 +21,10 @@ using Duration = Clock::duration;
   return std::chrono::duration<double>{duration}.count();
 }
 
+[[nodiscard]] inline double in_milliseconds(Duration duration) {
+  return 1000 * in_seconds(duration);
+}
+
 [[nodiscard]] inline Duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>{seconds});
 }

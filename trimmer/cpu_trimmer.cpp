@@ -82,7 +82,7 @@ class CpuTrimmer final : public Trimmer {
     const Time start = Clock::now();
     static_cast<void>(trim(keys, goal, {}));
     return {{.name = formatted("trim 1-{}", goal.rounds),
-             .milliseconds = 1000 * in_seconds(Clock::now() - start),
+             .milliseconds = in_milliseconds(Clock::now() - start),
              .edges = edge_count(edge_bits_)}};
   }
 

@@ -89,7 +89,7 @@ void Miner::finish(const GraphResult& result) {
   }
   const bool old = result.task.abandon.stop_requested() || result.task.known_answer;
   if (switch_ && old && --switch_->old_graphs == 0) {
-    report_(protocol::Switched{switch_->job, 1000 * in_seconds(now - switch_->began)});
+    report_(protocol::Switched{switch_->job, in_milliseconds(now - switch_->began)});
     switch_.reset();
   }
 }

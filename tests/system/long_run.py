@@ -48,7 +48,8 @@ class LongRun(SystemTest):
         worker, shares = summary["workers"][0], summary["shares"]
         credited = summary["credited_graphs_per_second"]
         shown = [status["graphs_per_second"] for status in miner.all("status", state="mining")]
-        patterns = r"new tip after ([\d.]+)", r"([\d.]+) ms to find", r"([\d.]+) ms to recover"
+        patterns = (r"on the new tip after ([\d.]+)", r"([\d.]+) ms to find",
+                    r"([\d.]+) ms to recover")
         switches, searches, recoveries = (sorted(map(float, re.findall(pattern, miner.log)))
                                           for pattern in patterns)
         stale = "".join(line for line in miner.log_lines if "share stale" in line)
