@@ -1,3 +1,5 @@
+file(REAL_PATH ${PROJECT_SOURCE_DIR}/.deps deps)  # what scripts/setup has fetched
+
 # Everything is header-only or static. GPU libraries give headers alone: they load at run time.
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)
@@ -20,7 +22,7 @@ endif()
 
 if(CORELLA_CUDA)
   set(cuda_roots ${CUDAToolkit_ROOT} $ENV{CUDA_PATH} $ENV{CUDA_HOME} /usr/local/cuda /opt/cuda
-                 ${PROJECT_SOURCE_DIR}/.deps/cuda/targets/x86_64-linux)
+                 ${deps}/cuda/targets/x86_64-linux)
   find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${cuda_roots} PATH_SUFFIXES include)
   find_file(NVRTC_LIBRARY libnvrtc.so HINTS ${cuda_roots} PATHS /usr
             PATH_SUFFIXES lib64 lib lib/x86_64-linux-gnu)

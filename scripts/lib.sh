@@ -1,5 +1,35 @@
 # shellcheck shell=bash
-# How the scripts install things. They source this from the root of the checkout.
+# What the scripts share. They source this from the root of the checkout.
+
+# All checkouts share what is slow to fetch or to make. Each reaches it through the link .deps.
+deps=${XDG_CACHE_HOME:-$HOME/.cache}/corella-build
+if [[ ! -e .deps ]]; then mkdir -p "$deps" && ln -sfn "$deps" .deps; fi
+deps=$(realpath .deps)
+
+# Many tests mostly wait.
+# shellcheck disable=SC2034 # the scripts use it
+side_by_side=$(($(nproc) + 2))
+
+# Runs a command, and says how long it took.
+step() {
+  local began=$SECONDS
+  "$@"
+  echo "== $1 ${2:-}: $((SECONDS - began)) s, $SECONDS s in all"
+}
+
+# Runs a function unless it has succeeded as it now stands. Its output shows only if it fails.
+once() {
+  local recipe log=$deps/$1.log
+  recipe=$(declare -f "$1")
+  (
+    flock 9
+    if [[ -f $deps/$1.done && $(<"$deps/$1.done") == "$recipe" ]]; then exit; fi
+    echo "Preparing $1"
+    "$1" >"$log" 2>&1 9>&- & # as a condition, it would run on past its failures
+    wait $! || { tail -n 30 "$log" >&2 && exit 1; }
+    echo "$recipe" >"$deps/$1.done"
+  ) 9>"$deps/$1.lock"
+}
 
 # Installs those that are missing.
 install_packages() {
@@ -33,7 +63,6 @@ require_conda() {
 
 # Usage: from_conda_forge FOLDER PACKAGE...
 from_conda_forge() {
-  [[ -n $conda ]] || return 1
-  echo "Fetching ${*:2} into .deps/$1"
-  "$conda" create -qy -p "$PWD/.deps/$1" --override-channels -c conda-forge "${@:2}"
+  rm -rf "${deps:?}/$1"
+  "$conda" create -qy -p "$deps/$1" --override-channels -c conda-forge "${@:2}"
 }

@@ -19,14 +19,13 @@ if(WIN32)  # the properties are the same on every system, and RapidCheck is not 
 else()
   find_package(rapidcheck REQUIRED)
 endif()
-add_executable(corella_tests fixtures.cpp gpu/tampered_device.cpp trimmer/footprint.cpp
-  trimmer/on_gpu.cpp ${test_sources})
-target_link_libraries(corella_tests PRIVATE corella::fuzz GTest::gmock GTest::gtest_main
-  $<TARGET_NAME_IF_EXISTS:rapidcheck>)
-target_compile_definitions(corella_tests PRIVATE
-  TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" VECTORS="${CORELLA_VECTORS}" CLANG="/usr/bin/clang-19"
-  PREBUILT_KERNELS="${CORELLA_PREBUILT_KERNELS}"
-  AMD_LIBRARIES="${PROJECT_SOURCE_DIR}/.deps/rocm/lib/amdgcn/bitcode")
+add_executable(corella_tests fixtures.cpp gpu/tampered_device.cpp main.cpp paths.cpp
+  trimmer/footprint.cpp trimmer/on_gpu.cpp ${test_sources})
+target_link_libraries(corella_tests PRIVATE corella::fuzz GTest::gmock $<TARGET_NAME_IF_EXISTS:rapidcheck>)
+set_property(SOURCE paths.cpp PROPERTY COMPILE_DEFINITIONS
+  TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" VECTORS="${CORELLA_VECTORS}"
+  PREBUILT_KERNELS="${CORELLA_PREBUILT_KERNELS}" AMD_LIBRARIES="${deps}/rocm/lib/amdgcn/bitcode")
+set_target_properties(corella_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 target_compile_options(corella_tests PRIVATE -O0)  # they compile three times as fast
 if(NOT CORELLA_SANITIZERS MATCHES fuzzer)
   target_compile_options(corella_fuzz PRIVATE -O0)
@@ -43,10 +42,14 @@ if(WIN32)
   return()  # tests/packages runs them under Wine
 endif()
 
-# One for all builds: compiling kernels is most of the tests' time.
-set(cache XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/.cache/tests)
-gtest_discover_tests(corella_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+# One for all builds and checkouts: compiling kernels is most of the tests' time.
+set(cache XDG_CACHE_HOME=${deps}/test-kernels)
+set(on_a_gpu */cuda*:*/opencl_gpu*)
+gtest_discover_tests(corella_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER -${on_a_gpu}
   PROPERTIES ENVIRONMENT ${cache} TIMEOUT 1800)
+# These take turns, since some fill the card's memory.
+gtest_discover_tests(corella_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER ${on_a_gpu}
+  PROPERTIES ENVIRONMENT ${cache} TIMEOUT 1800 RESOURCE_LOCK gpu)
 
 # Oclgrind stands in for the OpenCL driver. It reports races and stray accesses only in its output.
 find_file(OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib/oclgrind /usr/lib /usr/local/lib)
@@ -64,19 +67,19 @@ add_oclgrind_test(FindsNoRaceOrStrayAccess *TinyGraph* 1)
 add_oclgrind_test(FindsNoStrayAccessOnOverflow *Overflow* 0)
 
 # Intel's runtime for CPUs has sub-groups as wide as AMD's two kinds of wave.
-set(sub_group_tests Warps.* *.TinyGraphAgreesInPostedRounds)
+set(sub_group_tests Warps TinyGraphAgreesInPostedRounds)
 if(CORELLA_SLOW_TESTS)  # its compiler takes minutes for these
-  list(APPEND sub_group_tests *.AgreesInAWidePlan *.AgreesWithTheDefaultsOfAGeForceCard
-    *.KeepsEveryGraphWithACycleAndFewOthers)
+  list(APPEND sub_group_tests AgreesInAWidePlan AgreesWithTheDefaultsOfAGeForceCard
+    KeepsEveryGraphWithACycleAndFewOthers)
 endif()
-list(TRANSFORM sub_group_tests REPLACE ".+" "*\\0/opencl_cpu")
-list(JOIN sub_group_tests : sub_group_tests)
 foreach(width 32 64)
-  add_test(NAME SubGroups.Of${width} COMMAND corella_tests --gtest_filter=${sub_group_tests})
-  set(environment OCL_ICD_VENDORS=${PROJECT_SOURCE_DIR}/.deps/intel-opencl/etc/OpenCL/vendors
+  set(environment OCL_ICD_VENDORS=${deps}/intel-opencl/etc/OpenCL/vendors
                   CORELLA_SUB_GROUP_THREADS=${width} ${cache})
-  set_tests_properties(SubGroups.Of${width} PROPERTIES ENVIRONMENT "${environment}"
-    SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  foreach(name IN LISTS sub_group_tests)  # one pattern a run, so that none can match nothing unseen
+    add_test(NAME SubGroups.Of${width}.${name} COMMAND corella_tests --gtest_filter=*${name}*/opencl_cpu)
+    set_tests_properties(SubGroups.Of${width}.${name} PROPERTIES ENVIRONMENT "${environment}"
+      SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  endforeach()
 endforeach()
 
 add_library(faulty_driver MODULE system/faulty_driver.cpp)
@@ -91,11 +94,11 @@ foreach(file IN LISTS system_tests)
   file(STRINGS ${file} classes REGEX "^class .*[( ]SystemTest\\)")
   list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
   foreach(class IN LISTS classes)
-    add_test(NAME System.${class} COMMAND Python3::Interpreter -B -m unittest -v ${module}.${class}
+    add_test(NAME System.${class} COMMAND Python3::Interpreter -B run_tests.py ${module}.${class}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
     set_tests_properties(System.${class} PROPERTIES
       ENVIRONMENT "CORELLA=$<TARGET_FILE:corella>;CORELLA_VECTORS=${CORELLA_VECTORS};${cache}"
-      SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900)
+      SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900 LABELS system)
   endforeach()
 endforeach()
 # These are long and mostly wait. Started first, they do not leave the cores idle at the end.

@@ -21,7 +21,8 @@ std::string error_of(const std::function<void()>& action) {
 }
 
 std::vector<KnownSet> known_sets() {
-  const auto file = nlohmann::json::parse(must(read_file(TESTS_FOLDER "/data/known_cycles.json")));
+  const auto file =
+      nlohmann::json::parse(must(read_file(tests_folder() / "data/known_cycles.json")));
   std::vector<KnownSet> sets;
   for (const auto& set : file["sets"]) {
     auto& known = sets.emplace_back(
@@ -32,7 +33,7 @@ std::vector<KnownSet> known_sets() {
   return sets;
 }
 
-std::optional<std::string> vectors_text() { return read_file(VECTORS); }
+std::optional<std::string> vectors_text() { return read_file(vectors_file()); }
 
 gpu::DeviceInfo h100() {
   return {.id = parse_device("cuda:0"),

@@ -12,6 +12,7 @@
 #include "comms/worker_protocol.hpp"
 #include "solver/pipeline.hpp"
 #include "support/error.hpp"
+#include "tests/paths.hpp"
 #include "tests/temporary_folder.hpp"
 #include "trimmer/open.hpp"
 

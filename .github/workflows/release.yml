@@ -14,10 +14,10 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - name: Make and try the packages
+      - name: Make the packages and run the checks for a release
         run: |
           sudo apt-get update
-          scripts/test-packages
+          scripts/check-release
       - name: Check that the tag is the program's version
         run: test "$(build-package/corella --version)" = "corella ${GITHUB_REF_NAME#v}"
       - name: Publish

@@ -1,5 +1,5 @@
 # conda-forge's GCC, whose programs run on glibc 2.17. scripts/toolchain fetches it.
-cmake_path(SET deps NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../.deps)
+file(REAL_PATH ${CMAKE_CURRENT_LIST_DIR}/../../.deps deps)
 set(CMAKE_CXX_COMPILER ${deps}/linux/bin/x86_64-conda-linux-gnu-g++)
 set(CMAKE_CXX_FLAGS_INIT "-Wno-array-bounds -Wno-stringop-overflow")  # it misjudges fmt 9
 set(CORELLA_PORTABLE_HEADERS ${deps}/headers)

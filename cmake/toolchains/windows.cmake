@@ -1,5 +1,5 @@
 # Debian's MinGW-w64, and the libraries that scripts/toolchain builds with it.
-cmake_path(SET deps NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../.deps)
+file(REAL_PATH ${CMAKE_CURRENT_LIST_DIR}/../../.deps deps)
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)

@@ -12,7 +12,7 @@ INSTANTIATE_TEST_SUITE_P(Of, FuzzCorpus, testing::ValuesIn(fuzz::kTargets),
 // The seeds, and every input that has ever found a fault.
 TEST_P(FuzzCorpus, BreaksNoPromise) {
   int inputs = 0;
-  const auto folder = std::filesystem::path{TESTS_FOLDER "/fuzz/corpus"} / GetParam().name;
+  const auto folder = tests_folder() / "fuzz/corpus" / GetParam().name;
   for (const auto& file : std::filesystem::directory_iterator{folder}) {
     EXPECT_NO_THROW(GetParam().run(must(read_file(file)))) << file;
     ++inputs;

@@ -9,6 +9,8 @@
 namespace corella::test {
 namespace {
 
+constexpr const char* kClang = "/usr/bin/clang-19";
+
 struct Radeon {
   std::string architecture;
   std::uint32_t wave = 0;
@@ -31,7 +33,7 @@ struct Radeon {
 class AmdCompiler : public testing::TestWithParam<Radeon> {
  protected:
   void SetUp() override {
-    if (!std::filesystem::exists(CLANG) || !std::filesystem::exists(AMD_LIBRARIES)) {
+    if (!std::filesystem::exists(kClang) || !std::filesystem::exists(amd_libraries())) {
       GTEST_SKIP() << "this needs clang-19 and rocm-device-libs; scripts/setup lint installs them";
     }
   }
@@ -42,7 +44,7 @@ class AmdCompiler : public testing::TestWithParam<Radeon> {
     const auto command = formatted(
         "'{}' -x cl -cl-std=CL1.2 -O3 -Werror -target amdgcn-amd-amdhsa -mcpu={} "
         "--rocm-device-lib-path='{}' -S '{}' -o '{}.s'",
-        CLANG, GetParam().architecture, AMD_LIBRARIES, path.string(), path.string());
+        kClang, GetParam().architecture, amd_libraries().string(), path.string(), path.string());
     // NOLINTNEXTLINE(bugprone-command-processor): the command holds only what this file wrote.
     EXPECT_EQ(std::system(command.c_str()), 0);
     return read_file(path.string() + ".s").value_or("");

@@ -91,7 +91,7 @@ constexpr auto kSoldCards = std::to_array<SoldCard>({
 });
 
 TEST(PackagedKernels, ServeEverySizeOfCardNearlyAsWellAsNvrtc) {
-  const auto entries = read_file(PREBUILT_KERNELS);
+  const auto entries = read_file(prebuilt_kernels_file());
   if (!entries) GTEST_SKIP() << "this build carries no prebuilt kernels";
   const PrebuiltKernels kernels{*entries};
   for (const SoldCard& card : kSoldCards) {

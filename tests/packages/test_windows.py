@@ -22,7 +22,7 @@ from test_linux import output_of, package
 # What needs Linux's files or compilers. The kernels are the same on both systems, and slow to
 # compile, so OpenCL runs only the tests of its own calls.
 LEFT_OUT = "*/opencl_cpu*:*/Nvrtc.*:*AmdCompiler*"
-ON_OPENCL = "On/Compiler.*/opencl_cpu:*.TinyGraphAgreesInPostedRounds/opencl_cpu"
+ON_OPENCL = ("On/Compiler.*/opencl_cpu", "*.TinyGraphAgreesInPostedRounds/opencl_cpu")
 
 
 def setUpModule():
@@ -68,8 +68,8 @@ def processes():
 
 class UnitTests(SystemTest):
     def test_they_pass(self):
-        program = ROOT / "build-windows/tests/corella_tests.exe"
-        for chosen in ("-" + LEFT_OUT, ON_OPENCL):
+        program = ROOT / "build-windows-package/tests/corella_tests.exe"
+        for chosen in ("-" + LEFT_OUT, *ON_OPENCL):
             result = subprocess.run(["wine", program, "--gtest_brief", f"--gtest_filter={chosen}"],
                                     capture_output=True, text=True, errors="replace",
                                     timeout=20 * PATIENCE)

@@ -107,7 +107,7 @@ TEST(TuningFile, TellsItsOwnReleasesTuningsFromOthers) {
 }
 
 TEST(TuningFile, OpensEverySettingOfTheFirstRelease) {
-  const auto text = must(read_file(TESTS_FOLDER "/fuzz/corpus/tuning/every-setting"));
+  const auto text = must(read_file(tests_folder() / "fuzz/corpus/tuning/every-setting"));
   const auto stored = parse_tunings(text, default_tuning(card_named("card"))).at(0);
   EXPECT_EQ(stored.tuning.split_threads, 256);
   for (const auto& name : stored.passed_over) {
