@@ -86,20 +86,17 @@ add_library(faulty_driver MODULE system/faulty_driver.cpp)
 target_compile_definitions(faulty_driver PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_include_directories(faulty_driver SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
-# Real processes and loopback sockets, one CTest entry for each class.
+# Real processes and loopback sockets, one CTest entry for each test.
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${system_tests})
-foreach(file IN LISTS system_tests)
-  get_filename_component(module ${file} NAME_WE)
-  file(STRINGS ${file} classes REGEX "^class .*[( ]SystemTest\\)")
-  list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
-  foreach(class IN LISTS classes)
-    add_test(NAME System.${class} COMMAND Python3::Interpreter -B run_tests.py ${module}.${class}
-      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
-    set_tests_properties(System.${class} PROPERTIES
-      ENVIRONMENT "CORELLA=$<TARGET_FILE:corella>;CORELLA_VECTORS=${CORELLA_VECTORS};${cache}"
-      SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900 LABELS system)
-  endforeach()
+execute_process(COMMAND ${Python3_EXECUTABLE} -B list_tests.py OUTPUT_VARIABLE system_tests
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n]+" system_tests ${system_tests})
+foreach(test IN LISTS system_tests)
+  string(REGEX REPLACE "^[^.]+(.+)\\.test_" "System\\1." name ${test})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B run_tests.py ${test}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "CORELLA=$<TARGET_FILE:corella>;CORELLA_VECTORS=${CORELLA_VECTORS};${cache}"
+    SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900 LABELS system)
 endforeach()
-# These are long and mostly wait. Started first, they do not leave the cores idle at the end.
-set_tests_properties(System.PayingPools System.PoolFaults System.WorkerFaults PROPERTIES COST 100)

@@ -31,5 +31,32 @@ TEST_P(TrimmingProperty, NoEdgeOfACycleIsEverRemoved) {
   EXPECT_GT(cycles_seen, 50);
 }
 
+class ScreenProperty : public OnGpu {};
+INSTANTIATE_TEST_SUITE_P(On, ScreenProperty, gpu_back_ends(), OnDevice::name_of);
+
+TEST_P(ScreenProperty, NeverDismissesAGraphWithACycleOfTheWantedLength) {
+  std::vector<std::pair<unsigned, std::unique_ptr<Trimmer>>> all;
+  for (const Plan& plan : {screened_plan(11), screened_plan(14), screened_plan(14, {.wide = 1})})
+    all.emplace_back(plan.geometry.edge_bits, trimmer_for(plan));
+  std::size_t kept = 0;
+  std::size_t dismissed = 0;
+  for_all([&](const Keys& keys) {
+    const auto& [edge_bits, trimmer] = all[any_below(all.size())];
+    const unsigned rounds = trimmer->rounds().usual;
+    const auto graph = sorted_survivors(*make_cpu_trimmer(edge_bits), keys, rounds);
+    const unsigned any_length = 2 + (2 * any_below(Screen::kLongestCycle / 2));
+    for (unsigned length = 2; length <= Screen::kLongestCycle; length += 2) {
+      const std::size_t cycles = find_cycles(graph, length).cycles.size();
+      if (cycles == 0 && length != any_length) continue;
+      const auto left = must(trimmer->trim(keys, {rounds, length}, {})).edges;
+      RC_ASSERT(find_cycles(left, length).cycles.size() == cycles);
+      kept += cycles > 0 ? 1 : 0;
+      dismissed += left.empty() && !graph.empty() ? 1 : 0;
+    }
+  });
+  EXPECT_GT(kept, 50);
+  EXPECT_GT(dismissed, 50);  // so the screen did run
+}
+
 }  // namespace
 }  // namespace corella::test
