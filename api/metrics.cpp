@@ -72,7 +72,7 @@ class Page {
 void add_rig(Page& page, const MiningStatus& status) {
   page.family("info", "The version and the graph size.")
       .sample(1, {label("version", CORELLA_VERSION),
-                  label("edge_bits", std::to_string(status.edge_bits))});
+                  label("edge_bits", std::to_string(status.puzzle.edge_bits))});
   page.family("rig_info", "The rig's name and state.")
       .sample(1,
               {label("name", status.rig_name, legible), label("state", name_of(status.state()))});

@@ -85,7 +85,7 @@ std::string status_json(const MiningStatus& status, std::string_view event) {
                          {"controllable", status.can_be_controlled},
                          {"time", status.time},
                          {"seconds", status.seconds},
-                         {"edge_bits", status.edge_bits},
+                         {"edge_bits", status.puzzle.edge_bits},
                          {"pool", text_or_null(status.pool_name())},
                          {"pool_switches", status.pool_switches},
                          {"last_pool_error", status.last_pool_error},

@@ -9,7 +9,7 @@ namespace {
 
 struct BenchResult {
   gpu::DeviceInfo device;
-  unsigned edge_bits = 0;
+  Puzzle puzzle;
   std::string plan;
   std::uint64_t memory_bytes = 0;
   std::optional<Ceilings> ceilings;
@@ -17,7 +17,7 @@ struct BenchResult {
 };
 
 void print_bench_json(const BenchResult& result) {
-  const auto& [device, edge_bits, plan, memory_bytes, ceilings, measured] = result;
+  const auto& [device, puzzle, plan, memory_bytes, ceilings, measured] = result;
   const auto& run = measured.run;
   print_line(json_text(
       {{"graphs_per_second", run.graphs_per_second()},
@@ -25,7 +25,8 @@ void print_bench_json(const BenchResult& result) {
        {"cpu_cores", measured.cpu_cores()},
        {"device", to_string(device.id)},
        {"name", printable(device.name)},
-       {"edge_bits", edge_bits},
+       {"puzzle", name_of(puzzle)},
+       {"edge_bits", puzzle.edge_bits},
        {"plan", plan},
        {"graphs", run.graphs},
        {"seconds", run.seconds},
@@ -44,8 +45,8 @@ void print_bench_text(const BenchResult& result) {
   const Measurement& measured = result.measured;
   const auto& run = measured.run;
   print_line(measured.stages_table(result.ceilings));
-  print("C{} on {}: {:.2f} graphs/s ({:.1f} ms a graph) in {}, on {:.2f} of a CPU core",
-        result.edge_bits, printable(label_of(result.device)), run.graphs_per_second(),
+  print("{} on {}: {:.2f} graphs/s ({:.1f} ms a graph) in {}, on {:.2f} of a CPU core",
+        name_of(result.puzzle), printable(label_of(result.device)), run.graphs_per_second(),
         1000 / run.graphs_per_second(), size_text(result.memory_bytes), measured.cpu_cores());
   if (const auto joules = measured.joules_per_graph()) {
     print("{:.0f} W, {:.1f} J a graph", measured.watts.value_or(0), *joules);
@@ -73,17 +74,20 @@ class Bench final : public Command {
   int run() override {
     graph_.require_graphs(2);
     HangGuard guard{device_, timeout_};
-    const auto options = device_.plan.for_graph(graph_.puzzle().edge_bits);
+    const auto options = device_.plan.for_puzzle(graph_.puzzle());
     BenchResult result{.device = guard.device(),
-                       .edge_bits = options.edge_bits,
+                       .puzzle = options.puzzle,
                        .ceilings = ceilings_of(guard.device(), options)};
     const auto trimmer = open_trimmer(result.device, options);
     guard.progress();
     result.plan = trimmer->description();
     result.memory_bytes = trimmer->memory_bytes();
-    self_test(*trimmer, options.edge_bits);
+    self_test(*trimmer, options.puzzle);
     guard.progress();
-    result.measured = Measurement::take(*trimmer, graph_, seconds_, guard);
+    const auto keys_of = [&](std::uint64_t nth) {
+      return graph_.keys_of(graph_.first_nonce() + nth);
+    };
+    result.measured = Measurement::take(*trimmer, options.puzzle, keys_of, seconds_, guard);
     guard.progress([&] { (json_ ? print_bench_json : print_bench_text)(result); });
     return 0;
   }

@@ -50,7 +50,9 @@ Error unexpected(const std::string& word, const Command* command, const Flags* f
 
 Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands,
                          const std::vector<std::string>& arguments) {
-  CLI::App app{"Corella: a GPU solver and miner for Cuckatoo Cycle (Grin, MWC).", "corella"};
+  CLI::App app{
+      "Corella: a GPU solver and miner for Cuckatoo (Grin, MWC), and a solver for Cuckaroo (Tari).",
+      "corella"};
   app.ignore_case();
   app.allow_windows_style_options(false);  // a login or a password may begin with a slash
   app.option_defaults()->ignore_case();

@@ -37,7 +37,8 @@ Prospect prospect_of(const gpu::DeviceInfo& device, const TrimmerOptions& option
 }
 
 void print_catalogue_json(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
-  Json report{{"devices", Json::array()}, {"absent", Json::array()}};
+  Json report{
+      {"puzzle", name_of(options.puzzle)}, {"devices", Json::array()}, {"absent", Json::array()}};
   for (const auto& device : catalogue.devices) {
     const auto prospect = prospect_of(device, options);
     report["devices"].push_back({{"id", to_string(device.id)},
@@ -71,7 +72,7 @@ void print_catalogue_text(const gpu::Catalogue& catalogue, const TrimmerOptions&
         "\n");
     print("{:<4} {:<9} {:>10}  {}", number ? std::to_string(*number) : "-", to_string(device.id),
           size_text(device.memory_bytes), printable(join(details, ", ")));
-    print("{:<26} C{}: {}", "", options.edge_bits, prospect_of(device, options).plan);
+    print("{:<26} {}: {}", "", name_of(options.puzzle), prospect_of(device, options).plan);
   }
   for (const auto& backend : catalogue.absent) print_line(backend.text());
 }
@@ -83,17 +84,17 @@ class Devices final : public Command {
   }
   void declare(Flags& flags) override {
     flags.toggle("--json", "Print JSON", json_);
-    declare_edge_bits(flags, edge_bits_);
+    algorithm_.declare(flags);
     plan_.declare(flags);
   }
   int run() override {
-    print_devices(plan_.for_graph(edge_bits_), json_);
+    print_devices(plan_.for_puzzle(algorithm_.puzzle()), json_);
     return 0;
   }
 
  private:
   bool json_ = false;
-  unsigned edge_bits_ = Puzzle{}.edge_bits;
+  PuzzleOptions algorithm_;
   PlanOptions plan_;
 };
 

@@ -26,8 +26,7 @@ void GraphRun::declare(Flags& flags) {
 GraphRun::Totals GraphRun::run(const std::function<void(const GraphResult&)>& report) const {
   graph.require_graphs(range);
   HangGuard guard{device, timeout};
-  const auto trimmer =
-      open_trimmer(guard.device(), device.plan.for_graph(graph.puzzle().edge_bits));
+  const auto trimmer = open_trimmer(guard.device(), device.plan.for_puzzle(graph.puzzle()));
 
   guard.progress();
   Totals totals;

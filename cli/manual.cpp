@@ -9,7 +9,7 @@ namespace {
 constexpr const char* kOpening =
     R"(.TH CORELLA 1 "" "Corella )" CORELLA_VERSION R"(" "User Commands"
 .SH NAME
-corella \- GPU solver and miner for Cuckatoo Cycle (Grin, MWC)
+corella \- GPU solver and miner for Cuckatoo (Grin, MWC), and solver for Cuckaroo (Tari)
 .SH SYNOPSIS
 .B corella
 .I COMMAND

@@ -36,23 +36,20 @@ std::optional<Ceilings> ceilings_of(const gpu::DeviceInfo& device, const Trimmer
   return measure_ceilings(*gpu::open_device(device), options.memory_cap, options.compile);
 }
 
-Measurement Measurement::take(Trimmer& trimmer, const GraphOptions& graphs, double seconds,
+Measurement Measurement::take(Trimmer& trimmer, const Puzzle& puzzle,
+                              const std::function<Keys(std::uint64_t)>& keys_of, double seconds,
                               HangGuard& guard) {
-  const auto keys_of = [&](std::uint64_t nth) {
-    return graphs.keys_of(graphs.first_nonce() + nth);
-  };
   ProgressLine progress;
   sensors::PowerMeter power{[&] { return sensors::read(guard.device().pci_address).watts; }};
-  const Benchmark run = run_benchmark(
-      trimmer, graphs.puzzle(), from_seconds(seconds), keys_of, [&](const Benchmark& so_far) {
+  const Benchmark run =
+      run_benchmark(trimmer, puzzle, from_seconds(seconds), keys_of, [&](const Benchmark& so_far) {
         power.sample(so_far.seconds);
         guard.progress([&] {
           progress.show(formatted("{:.0f} of {:.0f} s, {:.2f} graphs/s", so_far.seconds, seconds,
                                   so_far.graphs_per_second()));
         });
       });
-  return {run, power.mean_watts(),
-          trimmer.profile(keys_of(0), {run.rounds, graphs.puzzle().proof_size})};
+  return {run, power.mean_watts(), trimmer.profile(keys_of(0), {run.rounds, puzzle.proof_size})};
 }
 
 std::optional<double> Measurement::joules_per_graph() const {

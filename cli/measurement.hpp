@@ -14,8 +14,9 @@ namespace corella::cli {
 
 // A trimmer's speed, its power and its stages: what bench and report have in common.
 struct Measurement {
-  // Runs the graphs from the first nonce on, and then profiles the first.
-  [[nodiscard]] static Measurement take(Trimmer& trimmer, const GraphOptions& graphs,
+  // Runs graph after graph, and then profiles the first.
+  [[nodiscard]] static Measurement take(Trimmer& trimmer, const Puzzle& puzzle,
+                                        const std::function<Keys(std::uint64_t)>& keys_of,
                                         double seconds, HangGuard& guard);
 
   [[nodiscard]] std::optional<double> joules_per_graph() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "config/algorithm.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
@@ -117,11 +118,11 @@ void MineOptions::declare_pools(Flags& flags) {
 
 void MineOptions::declare_work(Flags& flags) {
   flags.section("Work");
-  declare_edge_bits(flags, edge_bits_);
+  algorithm_.declare_mined(flags);
   flags.toggle("--list-algos", "List the algorithms and their coins, and exit", list_algorithms);
   flags.value("--benchmark", "NAME", "Mine this algorithm on the test pool, whatever else is given",
-              [this](const auto& text) { benchmark_bits_ = parse_algorithm(text); });
-  declare_proof_size(flags, settings_.proof_size);
+              [this](const auto& text) { benchmark_ = parse_mined_algorithm(text); });
+  declare_proof_size(flags, settings_.puzzle.proof_size);
   flags.value("--start-nonce", "N", "Replay from this nonce (random)",
               [this](const auto& text) { start_nonce_ = parse_integer("--start-nonce", text); });
   flags.value("--seconds", "S", "Stop after this long (never)", [this](const auto& text) {
@@ -233,9 +234,10 @@ void MineOptions::declare_console(Flags& flags) {
   flags.toggle("--json", "Print shares and status as JSON, one value a line", json);
 }
 
-unsigned MineOptions::edge_bits() const {
-  if (benchmark_bits_ != 0) return benchmark_bits_;
-  return edge_bits_ != 0 ? edge_bits_ : settings_.edge_bits;
+Puzzle MineOptions::puzzle() const {
+  Puzzle puzzle = benchmark_.value_or(algorithm_.puzzle());
+  puzzle.proof_size = settings_.puzzle.proof_size;
+  return puzzle;
 }
 
 MiningSettings MineOptions::settings() const {
@@ -250,14 +252,14 @@ MiningSettings MineOptions::settings() const {
 MiningSettings MineOptions::combined() const {
   foreign.refuse_if_harmful();
   MiningSettings settings = settings_;
-  if (benchmark_bits_ == 0) settings.pools = parse_pools(pools_);
+  if (!benchmark_) settings.pools = parse_pools(pools_);
   if (uses_test_pool() == !settings.pools.empty()) {
     throw Error{Fault::usage,
                 "give either --pool HOST:PORT, or --demo for the built-in test pool."};
   }
-  settings.edge_bits = edge_bits();
+  settings.puzzle = puzzle();
   settings.cpu_fallback = demo_;
-  if (edge_bits_ == 0 && benchmark_bits_ == 0)
+  if (!algorithm_.chosen() && !benchmark_)
     settings.sizing = demo_ ? Sizing::by_devices : Sizing::by_chain;
   settings.start_nonce = start_nonce_.value_or(random_number());
   settings.cards = parse_cards(cards_);
@@ -284,7 +286,7 @@ MiningSettings MineOptions::combined() const {
 }
 
 TrimmerOptions MineOptions::trimmer_options() const {
-  TrimmerOptions options = plan_.for_graph(edge_bits());
+  TrimmerOptions options = plan_.for_puzzle(puzzle());
   if (!cards_.memory.empty()) options.memory_cap = parse_size("--memory", cards_.memory[0]);
   return options;
 }

@@ -27,7 +27,7 @@ class MineOptions {
   // Empty for none.
   [[nodiscard]] std::string log_file() const;
   [[nodiscard]] OnDeadCard on_dead_card() const;
-  [[nodiscard]] bool uses_test_pool() const { return demo_ || benchmark_bits_ != 0; }
+  [[nodiscard]] bool uses_test_pool() const { return demo_ || benchmark_.has_value(); }
 
   ForeignFlags foreign;
   std::string config_path;
@@ -52,7 +52,7 @@ class MineOptions {
   void declare_api(Flags& flags);
   void declare_console(Flags& flags);
   [[nodiscard]] MiningSettings combined() const;
-  [[nodiscard]] unsigned edge_bits() const;
+  [[nodiscard]] Puzzle puzzle() const;
 
   MiningSettings settings_;
   PoolFlags pools_;
@@ -62,8 +62,8 @@ class MineOptions {
   bool demo_ = false;
   std::optional<std::uint64_t> start_nonce_;
   // These are 0 unless given:
-  unsigned edge_bits_ = 0;
-  unsigned benchmark_bits_ = 0;
+  PuzzleOptions algorithm_;
+  std::optional<Puzzle> benchmark_;
   std::optional<OnDeadCard> on_dead_card_;
   Address api_;
   std::string api_host_;

@@ -27,7 +27,7 @@ Json seconds_or_null(std::optional<Duration> time) {
 
 void print_algorithms(bool json) {
   for (const Coin coin : {Coin::grin, Coin::mwc, Coin::epic}) {
-    const auto algorithm = formatted("C{}", edge_bits_of(coin));
+    const auto algorithm = name_of(Puzzle{edge_bits_of(coin)});
     print_line(json ? json_text({{"algo", algorithm}, {"coin", name_of(coin)}})
                     : formatted("--algo {}  {}", algorithm, name_of(coin)));
   }
@@ -63,8 +63,9 @@ void print_settings(const MiningSettings& settings, const MineOptions& options) 
       {"vendor", text_or_null(settings.vendor)},
       {"cuda", settings.uses_cuda},
       {"opencl", settings.uses_opencl},
-      {"edge_bits", settings.sizing == Sizing::by_devices ? Json() : Json(settings.edge_bits)},
-      {"proof_size", settings.proof_size},
+      {"edge_bits",
+       settings.sizing == Sizing::by_devices ? Json() : Json(settings.puzzle.edge_bits)},
+      {"proof_size", settings.puzzle.proof_size},
       {"timeout", in_seconds(settings.timeout)},
       {"memory_bytes", for_cards(settings.cards,
                                  [](const CardSettings& card) {

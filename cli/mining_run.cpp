@@ -41,8 +41,8 @@ MiningSettings MiningRun::with_test_pool(MiningSettings settings) {
   if (!options_.uses_test_pool()) return settings;
   const auto& pool = test_pool_.emplace(
       loop_, Address{"127.0.0.1", 0},
-      testpool::Rules{.header_version = testpool::header_version_for(settings.edge_bits),
-                      .proof_size = settings.proof_size});
+      testpool::Rules{.header_version = testpool::header_version_for(settings.puzzle.edge_bits),
+                      .proof_size = settings.puzzle.proof_size});
   settings.pools = {{{pool.address()}, "demo"}};
   return settings;
 }

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "config/mining.hpp"
+#include "config/algorithm.hpp"
 #include "config/values.hpp"
 #include "gpu/catalogue.hpp"
 #include "gpu/imitation.hpp"
@@ -37,20 +37,34 @@ Keys parse_keys(const std::string& text) {
 
 }  // namespace
 
-void declare_edge_bits(Flags& flags, unsigned& edge_bits) {
-  const auto choose = [&edge_bits, is_chosen = std::make_shared<bool>()](std::uint64_t bits) {
-    if (std::exchange(*is_chosen, true) && bits != edge_bits)
-      throw Error{Fault::usage, "--algo, --coin and --edge-bits disagree. Give only one."};
-    edge_bits = static_cast<unsigned>(bits);
-  };
-  flags.value("--algo,-a", "NAME", "C32 for Grin, C31 for MWC and Epic Cash",
-              [choose](const auto& text) { choose(parse_algorithm(text)); });
-  flags.value("--coin", "NAME", "The same by its coin: GRIN, MWC, EPIC or the like of GRIN-C32",
-              [choose](const auto& text) { choose(parse_algorithm(text)); });
-  flags.value("--edge-bits", "N", "The graph has 2^N edges; 10 to 32 (32)",
-              [choose](const auto& text) {
-                choose(parse_integer("--edge-bits", text, kMinEdgeBits, kMaxEdgeBits));
+void PuzzleOptions::declare(Flags& flags) {
+  declare_with(flags, parse_algorithm, "C32 for Grin, C31 for MWC and Epic Cash, CR29 for Tari",
+               "GRIN, MWC, EPIC, XTM");
+}
+
+void PuzzleOptions::declare_mined(Flags& flags) {
+  declare_with(flags, parse_mined_algorithm, "C32 for Grin, C31 for MWC and Epic Cash",
+               "GRIN, MWC, EPIC");
+}
+
+// Flags are applied in the order of their declaration, so --edge-bits comes after the family.
+void PuzzleOptions::declare_with(Flags& flags, Puzzle (*parse)(std::string_view),
+                                 const std::string& algorithms, const std::string& coins) {
+  const auto choose_named = [this, parse](const std::string& text) { choose(parse(text)); };
+  flags.value("--algo,-a", "NAME", algorithms, choose_named);
+  flags.value("--coin", "NAME",
+              formatted("The same by its coin: {} or the like of GRIN-C32", coins), choose_named);
+  flags.value("--edge-bits", "N", "A Cuckatoo graph of 2^N edges; 10 to 32 (32)",
+              [this](const auto& text) {
+                const auto bits = parse_integer("--edge-bits", text, kMinEdgeBits, kMaxEdgeBits);
+                choose({.edge_bits = static_cast<unsigned>(bits), .family = puzzle().family});
               });
+}
+
+void PuzzleOptions::choose(const Puzzle& puzzle) {
+  if (chosen_.value_or(puzzle) != puzzle)
+    throw Error{Fault::usage, "--algo, --coin and --edge-bits disagree. Give only one."};
+  chosen_ = puzzle;
 }
 
 void declare_proof_size(Flags& flags, unsigned& proof_size) {
@@ -65,8 +79,8 @@ void declare_proof_size(Flags& flags, unsigned& proof_size) {
 
 void GraphOptions::declare(Flags& flags) {
   flags.section("Graph");
-  declare_edge_bits(flags, puzzle_.edge_bits);
-  declare_proof_size(flags, puzzle_.proof_size);
+  algorithm_.declare(flags);
+  declare_proof_size(flags, proof_size_);
   flags.value("--nonce", "N", "The first nonce (0)", [this](const auto& text) {
     nonce_ = parse_integer("--nonce", text);
     nonce_is_given_ = true;
@@ -89,6 +103,18 @@ void GraphOptions::declare(Flags& flags) {
                 choose(Source::pre_pow);
                 header_ = parse_hex("--pre-pow", text);
               });
+  flags.value("--mining-hash", "HEX", "For Cuckaroo: Tari's 32-byte mining hash (all zeros)",
+              [this](const auto& text) {
+                choose(Source::mining_hash);
+                header_ = parse_hex("--mining-hash", text);
+                if (header_.size() != kMiningHashBytes) {
+                  throw Error{
+                      Fault::usage,
+                      "--mining-hash: this has {} bytes. Give {} ({} hex digits), as in the "
+                      "\"blob\" of a pool's job.",
+                      header_.size(), kMiningHashBytes, 2 * kMiningHashBytes};
+                }
+              });
   flags.value("--keys", "K0,K1,K2,K3", "The SipHash keys themselves, in hex",
               [this](const auto& text) {
                 choose(Source::keys);
@@ -98,10 +124,30 @@ void GraphOptions::declare(Flags& flags) {
 
 void GraphOptions::choose(Source source) {
   if (source_ != Source::unchosen) {
-    throw Error{Fault::usage,
-                "--header, --pre-pow and --keys each define the graph. Give only one."};
+    throw Error{
+        Fault::usage,
+        "--header, --pre-pow, --mining-hash and --keys each define the graph. Give only one."};
   }
   source_ = source;
+  const Puzzle asked = puzzle();
+  if (source == Source::mining_hash && asked.family != Family::cuckaroo) {
+    throw Error{Fault::usage,
+                "--mining-hash is for Cuckaroo, and {} is Cuckatoo. Choose --algo CR29, or give "
+                "--header or --pre-pow.",
+                name_of(asked)};
+  }
+  if ((source == Source::header || source == Source::pre_pow) && asked.family != Family::cuckatoo) {
+    throw Error{Fault::usage,
+                "{} is for Cuckatoo, and {} is Cuckaroo. Give --mining-hash, or choose --algo C32.",
+                source == Source::header ? "--header" : "--pre-pow", name_of(asked)};
+  }
+}
+
+Puzzle GraphOptions::puzzle() const {
+  const Puzzle usual = source_ == Source::mining_hash ? Puzzle::cuckaroo(29) : Puzzle{};
+  Puzzle puzzle = algorithm_.chosen().value_or(usual);
+  puzzle.proof_size = proof_size_;
+  return puzzle;
 }
 
 void GraphOptions::take_nonce_from_header() {
@@ -117,10 +163,11 @@ void GraphOptions::take_nonce_from_header() {
 
 void GraphOptions::require_graphs(std::uint64_t count) const {
   if (source_ == Source::keys && count > 1) {
-    throw Error{Fault::usage,
-                "--keys defines a single graph. For several, use --header or --pre-pow."};
+    throw Error{Fault::usage, "--keys defines a single graph. For several, use {}.",
+                puzzle().family == Family::cuckaroo ? "--mining-hash" : "--header or --pre-pow"};
   }
-  const bool short_nonce = source_ == Source::unchosen || source_ == Source::header;
+  const bool short_nonce = puzzle().family == Family::cuckatoo &&
+                           (source_ == Source::unchosen || source_ == Source::header);
   if (short_nonce && (nonce_ > kLargest32 || count - 1 > kLargest32 - nonce_)) {
     throw Error{Fault::usage,
                 "a test header holds nonces up to {}. Lower --nonce or --range, or use --pre-pow.",
@@ -131,7 +178,9 @@ void GraphOptions::require_graphs(std::uint64_t count) const {
 Keys GraphOptions::keys_of(std::uint64_t nonce) const {
   if (source_ == Source::keys) return keys_;
   if (source_ == Source::pre_pow) return grin_keys(header_, nonce);
-  return test_keys(header_, static_cast<std::uint32_t>(nonce));
+  if (source_ == Source::mining_hash) return tari_keys(header_, nonce);
+  if (source_ == Source::header) return test_keys(header_, static_cast<std::uint32_t>(nonce));
+  return default_keys(puzzle().family, nonce);
 }
 
 void PlanOptions::declare(Flags& flags) {
@@ -174,9 +223,9 @@ void PlanOptions::declare_without_memory(Flags& flags) {
                options_.compile.line_info);
 }
 
-TrimmerOptions PlanOptions::for_graph(unsigned edge_bits) const {
+TrimmerOptions PlanOptions::for_puzzle(const Puzzle& puzzle) const {
   TrimmerOptions options = options_;
-  options.edge_bits = edge_bits;
+  options.puzzle = puzzle;
   options.tuning_folder = platform::config_folder();
   if (!options.tuning_folder.empty()) options.tuning_folder /= "tuning";
   options.compile.cache_folder = platform::cache_folder();
@@ -218,7 +267,7 @@ gpu::DeviceInfo DeviceOptions::resolve() const {
   if (choice.kind == DeviceChoice::Kind::strongest && !info.is_gpu) {
     log::warning(
         "No GPU was found (`corella devices` says why). Using the CPU, which takes minutes "
-        "for one C32 graph.");
+        "for one graph of a real coin.");
   }
   return gpu::imitating(info, plan.imitated());
 }

@@ -13,31 +13,46 @@
 // Flags that several commands share.
 namespace corella::cli {
 
-// With --algo and --coin, which say the same.
-void declare_edge_bits(Flags& flags, unsigned& edge_bits);
+// --algo, --coin and --edge-bits, which must agree.
+class PuzzleOptions {
+ public:
+  void declare(Flags& flags);
+  // For a command that takes only what pools are mined with.
+  void declare_mined(Flags& flags);
+
+  // Nothing if none of them is given.
+  [[nodiscard]] std::optional<Puzzle> chosen() const { return chosen_; }
+  [[nodiscard]] Puzzle puzzle() const { return chosen_.value_or(Puzzle{}); }
+
+ private:
+  void declare_with(Flags& flags, Puzzle (*parse)(std::string_view), const std::string& algorithms,
+                    const std::string& coins);
+  void choose(const Puzzle& puzzle);
+
+  std::optional<Puzzle> chosen_;
+};
+
 void declare_proof_size(Flags& flags, unsigned& proof_size);
 
-// Which graphs: their size, and how a nonce becomes keys.
+// Which graphs: their puzzle, and how a nonce becomes keys.
 class GraphOptions {
  public:
-  GraphOptions() = default;
-  explicit GraphOptions(const Puzzle& puzzle) : puzzle_{puzzle} {}
-
   void declare(Flags& flags);
 
-  [[nodiscard]] const Puzzle& puzzle() const { return puzzle_; }
+  [[nodiscard]] Puzzle puzzle() const;
   [[nodiscard]] std::uint64_t first_nonce() const { return nonce_; }
   // Throws a usage Error unless there are `count` different graphs from the first nonce on.
   void require_graphs(std::uint64_t count) const;
   [[nodiscard]] Keys keys_of(std::uint64_t nonce) const;
 
  private:
-  enum class Source : std::uint8_t { unchosen, header, pre_pow, keys };
+  enum class Source : std::uint8_t { unchosen, header, pre_pow, mining_hash, keys };
 
   void choose(Source source);
   void take_nonce_from_header();
 
-  Puzzle puzzle_;
+  PuzzleOptions algorithm_;
+  unsigned proof_size_ = Puzzle{}.proof_size;
   std::uint64_t nonce_ = 0;
   bool nonce_is_given_ = false;
   Source source_ = Source::unchosen;
@@ -52,7 +67,7 @@ class PlanOptions {
   // For a command that has a --memory of its own.
   void declare_without_memory(Flags& flags);
 
-  [[nodiscard]] TrimmerOptions for_graph(unsigned edge_bits) const;
+  [[nodiscard]] TrimmerOptions for_puzzle(const Puzzle& puzzle) const;
   [[nodiscard]] const std::string& imitated() const { return options_.imitated; }
   // The flags as they were given, for a worker's command line.
   [[nodiscard]] std::vector<std::string> arguments() const;

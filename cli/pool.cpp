@@ -1,6 +1,7 @@
 
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "config/algorithm.hpp"
 #include "config/mining.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
@@ -64,7 +65,8 @@ class Pool final : public Command {
                 });
     flags.value("--algo,--coin", "NAME", "C32 to serve Grin's headers, C31 for MWC's (C32)",
                 [this](const auto& text) {
-                  rules_.header_version = testpool::header_version_for(parse_algorithm(text));
+                  rules_.header_version =
+                      testpool::header_version_for(parse_mined_algorithm(text).edge_bits);
                 });
     flags.value("--difficulty", "D", "The least difficulty of a share (1)",
                 [this](const auto& text) {

@@ -5,7 +5,7 @@
 #include "config/values.hpp"
 #include "gpu/catalogue.hpp"
 #include "platform/system.hpp"
-#include "pow/coin.hpp"
+#include "pow/keys.hpp"
 #include "solver/self_test.hpp"
 #include "support/log.hpp"
 
@@ -16,9 +16,10 @@ namespace {
 constexpr double kMinedSeconds = 90;
 constexpr double kTrialSeconds = 3;
 
-Json blank_report(unsigned edge_bits) {
-  Json members{{"edge_bits", edge_bits},
-               {"known_cycles", known_graphs(edge_bits).size()},
+Json blank_report(const Puzzle& puzzle) {
+  Json members{{"puzzle", name_of(puzzle)},
+               {"edge_bits", puzzle.edge_bits},
+               {"known_cycles", known_graphs(puzzle).size()},
                {"found_cycles", 0}};
   for (const char* name : {"version",
                            "system",
@@ -53,10 +54,10 @@ Json blank_report(unsigned edge_bits) {
 // The steps of one report. Each that fails is noted, and those that can do without it still run.
 class Inquiry {
  public:
-  Inquiry(const DeviceOptions& device, unsigned edge_bits, bool json)
+  Inquiry(const DeviceOptions& device, const Puzzle& puzzle, bool json)
       : device_{device},
-        options_{device.plan.for_graph(edge_bits)},
-        findings_{json, blank_report(edge_bits)} {}
+        options_{device.plan.for_puzzle(puzzle)},
+        findings_{json, blank_report(puzzle)} {}
 
   int run(double seconds, std::optional<Duration> timeout) {
     log::redirect([this](log::Level level, std::string_view message) {
@@ -126,10 +127,12 @@ class Inquiry {
          {"clock_mhz", card.clock_mhz}});
     findings_.add("Driver", card.driver.empty() ? "none" : card.driver, {{"driver", card.driver}});
     // Smaller graphs are for trying the command, which the CPU will do for.
-    const bool wants_gpu = device_.choice.kind == DeviceChoice::Kind::strongest &&
-                           options_.edge_bits >= kLeastMinedEdgeBits;
+    const bool wants_gpu =
+        device_.choice.kind == DeviceChoice::Kind::strongest && options_.puzzle.has_mined_size();
     if (card.is_gpu || !wants_gpu) return;
-    std::vector<std::string> reasons{"No GPU was found. To try the CPU, add --edge-bits 19."};
+    std::vector<std::string> reasons{
+        formatted("No GPU was found. To try the CPU, use {}.",
+                  options_.puzzle.family == Family::cuckaroo ? "--algo CR19" : "--edge-bits 19")};
     for (const auto& absent : gpu::survey().absent) reasons.push_back(absent.text());
     throw Error{Fault::no_device, "{}", join(reasons, "\n")};
   }
@@ -146,11 +149,11 @@ class Inquiry {
     findings_.add("Tuning", tuning.empty() ? "the default" : tuning, {{"tuning", tuning}});
     trimmer_ = open_trimmer(device(), options_);
     const std::string plan = trimmer_->description();
-    findings_.add("Plan", formatted("C{} in {}", options_.edge_bits, plan), {{"plan", plan}});
+    findings_.add("Plan", formatted("{} in {}", name_of(options_.puzzle), plan), {{"plan", plan}});
   }
 
   void find_known_cycles() {
-    auto waiting = known_graphs(options_.edge_bits);
+    auto waiting = known_graphs(options_.puzzle);
     const std::size_t known = waiting.size();
     std::size_t found = 0;
     const auto next = [&](const std::stop_token&) -> std::optional<GraphTask> {
@@ -160,7 +163,7 @@ class Inquiry {
       return graph;
     };
     const bool searched = attempt("known cycles", [&] {
-      run_pipeline(*trimmer_, {options_.edge_bits}, next, [&](const GraphResult& result) {
+      run_pipeline(*trimmer_, options_.puzzle, next, [&](const GraphResult& result) {
         found += result.proofs.empty() ? 0 : 1;
         dropped_edges_ += result.dropped_edges;
         guard_->progress();
@@ -173,11 +176,11 @@ class Inquiry {
   }
 
   void measure(double seconds) {
-    const auto measured =
-        Measurement::take(*trimmer_, GraphOptions{Puzzle{options_.edge_bits}}, seconds, *guard_);
+    const auto keys_of = std::bind_front(default_keys, options_.puzzle.family);
+    const auto measured = Measurement::take(*trimmer_, options_.puzzle, keys_of, seconds, *guard_);
     const Benchmark& run = measured.run;
     dropped_edges_ += run.dropped_edges;
-    const bool competes = options_.edge_bits == Puzzle{}.edge_bits && !device().imitates;
+    const bool competes = options_.puzzle == Puzzle{32} && !device().imitates;
     const auto mark = bounty_mark_for(competes ? device().name : "");
     findings_.add(
         "Speed",
@@ -225,22 +228,24 @@ class Report final : public Command {
 
   void declare(Flags& flags) override {
     flags.toggle("--json", "Print JSON", json_);
-    flags.value("--seconds", "S", "How long to measure the speed (90, or 3 below C31)",
+    flags.value("--seconds", "S",
+                "How long to measure the speed (90, or 3 for a size that no coin has)",
                 [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
-    declare_edge_bits(flags, edge_bits_);
+    algorithm_.declare(flags);
     device_.declare(flags);
     declare_timeout(flags, timeout_);
   }
 
   int run() override {
-    const double usual = edge_bits_ >= kLeastMinedEdgeBits ? kMinedSeconds : kTrialSeconds;
-    return Inquiry{device_, edge_bits_, json_}.run(seconds_.value_or(usual), timeout_);
+    const Puzzle puzzle = algorithm_.puzzle();
+    const double usual = puzzle.has_mined_size() ? kMinedSeconds : kTrialSeconds;
+    return Inquiry{device_, puzzle, json_}.run(seconds_.value_or(usual), timeout_);
   }
 
  private:
   bool json_ = false;
   std::optional<double> seconds_;
-  unsigned edge_bits_ = Puzzle{}.edge_bits;
+  PuzzleOptions algorithm_;
   std::optional<Duration> timeout_;
   DeviceOptions device_;
 };

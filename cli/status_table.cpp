@@ -115,8 +115,8 @@ std::string heading_of(const MiningStatus& status) {
   std::array<char, 32> stamp{};
   std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d %H:%M:%S", std::localtime(&time));
   const auto seconds = static_cast<std::uint64_t>(status.seconds);
-  return formatted("{}  {}{}C{}, {}, up {}:{:02}:{:02}", stamp.data(), legible(status.rig_name),
-                   status.rig_name.empty() ? "" : ": ", status.edge_bits,
+  return formatted("{}  {}{}{}, {}, up {}:{:02}:{:02}", stamp.data(), legible(status.rig_name),
+                   status.rig_name.empty() ? "" : ": ", name_of(status.puzzle),
                    in_words(name_of(status.state())), seconds / 3600, seconds / 60 % 60,
                    seconds % 60);
 }

@@ -31,7 +31,7 @@ class Tune final : public Command {
     flags.value("--seconds", "S", "About how long to search, if gains last (120)",
                 [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
     flags.toggle("--json", "Print JSON", json_);
-    declare_edge_bits(flags, edge_bits_);
+    algorithm_.declare(flags);
     device_.declare(flags);
     declare_timeout(flags, timeout_);
   }
@@ -39,7 +39,7 @@ class Tune final : public Command {
   int run() override {
     HangGuard guard{device_, timeout_};
     const auto& device = guard.device();
-    const auto options = device_.plan.for_graph(edge_bits_);
+    const auto options = device_.plan.for_puzzle(algorithm_.puzzle());
     if (device.id.kind == DeviceChoice::Kind::cpu) {
       throw Error{Fault::usage,
                   "the CPU has nothing to tune. Choose a GPU from `corella devices`."};
@@ -75,7 +75,7 @@ class Tune final : public Command {
                             {"trials", trials.size()},
                             {"file", file.path().string()}}));
     } else {
-      print("C{} on {}: {:.2f} graphs/s, from {:.2f}, with {}; {} trials", edge_bits_,
+      print("{} on {}: {:.2f} graphs/s, from {:.2f}, with {}; {} trials", name_of(options.puzzle),
             printable(label_of(device)), best.graphs_per_second, trials[0].graphs_per_second,
             or_defaults(changes), trials.size());
       print("Stored in {}", printable(file.path().string()));
@@ -87,7 +87,7 @@ class Tune final : public Command {
   double seconds_ = 120;
   bool json_ = false;
   std::optional<Duration> timeout_;
-  unsigned edge_bits_ = Puzzle{}.edge_bits;
+  PuzzleOptions algorithm_;
   DeviceOptions device_;
 };
 

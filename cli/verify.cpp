@@ -3,7 +3,6 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
-#include "pow/coin.hpp"
 #include "pow/difficulty.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -41,11 +40,13 @@ class Verify final : public Command {
                        : formatted("invalid: {} ({})", explanation_of(verdict), name_of(verdict)));
       return 1;
     }
-    const Hash hash = proof_hash(Coin::grin, *proof_, graph_.puzzle().edge_bits);
+    const Puzzle puzzle = graph_.puzzle();
+    const Hash hash = blake2b(pack_proof(*proof_, puzzle.edge_bits));
+    const auto difficulty =
+        puzzle.family == Family::cuckaroo ? tari_difficulty_of(hash) : difficulty_of(hash);
     print_line(
-        json_ ? json_text(
-                    {{"valid", true}, {"difficulty", difficulty_of(hash)}, {"hash", to_hex(hash)}})
-              : formatted("valid: difficulty {}, hash {}", difficulty_of(hash), to_hex(hash)));
+        json_ ? json_text({{"valid", true}, {"difficulty", difficulty}, {"hash", to_hex(hash)}})
+              : formatted("valid: difficulty {}, hash {}", difficulty, to_hex(hash)));
     return 0;
   }
 

@@ -37,7 +37,7 @@ class Worker final : public Command {
     platform::name_process("corella");
     const char* const token = std::getenv(protocol::kTokenVariable);
     run_worker({*master_, token != nullptr ? token : "", device_.choice, list_devices_,
-                device_.plan.for_graph(Puzzle{}.edge_bits), intensity_, sensors_.choice});
+                device_.plan.for_puzzle({}), intensity_, sensors_.choice});
   }
 
  private:

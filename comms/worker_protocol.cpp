@@ -45,6 +45,7 @@ void members(Ready& message, auto each) {
   each("device", message.device);
   each("name", message.name);
   each("plan", message.plan);
+  each("puzzle", message.puzzle);
 }
 void members(Progress& message, auto each) {
   each("state", message.state);
@@ -74,6 +75,7 @@ void members(Welcome& message, auto each) {
   each("proof_size", message.proof_size);
   each("send_log", message.send_log);
   each("pci_address", message.pci_address);
+  each("puzzle", message.puzzle);
 }
 void members(Job& message, auto each) {
   each("id", message.id);
@@ -156,6 +158,21 @@ Message blank_of_type(std::string_view type, std::index_sequence<Index...> /*all
 }
 
 }  // namespace
+
+Welcome Welcome::to(const Puzzle& puzzle) {
+  return {
+      .edge_bits = puzzle.edge_bits, .proof_size = puzzle.proof_size, .puzzle = name_of(puzzle)};
+}
+
+Puzzle Welcome::asked() const {
+  const auto named = puzzle_named(puzzle.value_or(name_of(Puzzle{edge_bits})));
+  if (!named || named->edge_bits != edge_bits || proof_size == 0 || proof_size % 2 != 0) {
+    throw Error{Fault::protocol,
+                "the master must ask for a puzzle from C10 to C32 or from CR10 to CR29, with as "
+                "many edge bits and an even proof size"};
+  }
+  return {edge_bits, proof_size, named->family};
+}
 
 std::string encode(const Message& message) {
   Json json = std::visit([](auto alternative) { return written(alternative); }, message);

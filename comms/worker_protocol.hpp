@@ -42,6 +42,7 @@ struct Ready {
   std::string device;
   std::string name;
   std::string plan;
+  std::optional<std::string> puzzle;  // by name; none: Cuckatoo of the size asked for
 };
 
 enum class Activity : std::uint8_t { starting, idle, mining };
@@ -82,11 +83,16 @@ struct Welcome {
   unsigned proof_size = 0;
   std::optional<bool> send_log;            // in place of writing it to standard error
   std::optional<std::string> pci_address;  // of the card that its cuda:N or opencl:N stood for
+  std::optional<std::string> puzzle;       // by name; none: Cuckatoo
+
+  [[nodiscard]] static Welcome to(const Puzzle& puzzle);
+  // Fails with Fault::protocol unless it asks for one that Corella solves.
+  [[nodiscard]] Puzzle asked() const;
 };
 
 struct Job {
   std::uint64_t id = 0;
-  Bytes pre_pow;
+  Bytes pre_pow;  // for Cuckaroo, the mining hash
   std::uint64_t first_nonce = 0;
   std::uint64_t nonce_count = 0;
   bool new_tip = false;

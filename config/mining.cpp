@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/values.hpp"
-#include "pow/coin.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -144,21 +143,6 @@ std::optional<Bytes> parse_fingerprint(std::string text) {
                 "--tls-fingerprint: give the certificate's SHA-256 (64 hex digits), or none."};
   }
   return fingerprint;
-}
-
-unsigned parse_algorithm(std::string_view text) {
-  const auto name = lower_case(trimmed(text));
-  if (name == "grin") return edge_bits_of(Coin::grin);
-  if (name == "mwc") return edge_bits_of(Coin::mwc);
-  if (name == "epic") return edge_bits_of(Coin::epic);
-  for (const unsigned edge_bits : {31U, 32U}) {
-    for (const char* family :
-         {"c", "cuckatoo", "cuckootoo", "grin", "grin-c", "grin-at", "mwc", "mwc-c"}) {
-      if (name == formatted("{}{}", family, edge_bits)) return edge_bits;
-    }
-  }
-  throw Error{Fault::usage,
-              "Corella does not mine \"{}\". Use --algo C32 for Grin, or C31 for MWC.", text};
 }
 
 std::string to_string(const PoolSettings& pool) {

@@ -9,6 +9,7 @@
 #include "config/cards.hpp"
 #include "config/device_choice.hpp"
 #include "platform/child_process.hpp"
+#include "pow/puzzle.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 
@@ -47,9 +48,6 @@ struct PoolFlags {
 // A certificate's SHA-256, or nothing for "none". Throws a usage Error.
 [[nodiscard]] std::optional<Bytes> parse_fingerprint(std::string text);
 
-// C32, cuckatoo31, grin32 and the like, as edge bits. Throws a usage Error.
-[[nodiscard]] unsigned parse_algorithm(std::string_view text);
-
 // With its scheme, and never its login.
 [[nodiscard]] std::string to_string(const PoolSettings& pool);
 
@@ -67,8 +65,7 @@ struct MiningSettings {
   std::string vendor;  // "amd" or "nvidia"; empty for any
   bool uses_cuda = true;
   bool uses_opencl = true;
-  unsigned edge_bits = 32;
-  unsigned proof_size = 42;
+  Puzzle puzzle;
   Sizing sizing = Sizing::by_user;
   bool cpu_fallback = false;  // the CPU will do where there is no GPU
   std::uint64_t start_nonce = 0;

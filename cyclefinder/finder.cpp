@@ -1,5 +1,6 @@
 #include "cyclefinder/finder.hpp"
 
+#include <set>
 #include <utility>
 
 #include "cyclefinder/graph.hpp"
@@ -15,7 +16,11 @@ class Search {
  public:
   Search(std::span<const Edge> edges, PrunedGraph& graph, unsigned length,
          const SearchLimits& limits)
-      : edges_{edges}, length_{length}, limits_{limits}, graph_{graph}, visited_(graph_.pairs()) {}
+      : edges_{edges},
+        length_{length},
+        limits_{limits},
+        graph_{graph},
+        visited_(graph_.junctions()) {}
 
   CycleSearch run() {
     for (std::uint32_t edge = 0; edge < edges_.size() && result_.complete; ++edge) {
@@ -33,7 +38,7 @@ class Search {
   };
 
   void advance(End exit) {
-    visited_[graph_.pair_of(exit)] = true;
+    visited_[graph_.junction_of(exit)] = true;
     path_.push_back({exit, graph_.first_partner(exit)});
   }
 
@@ -43,14 +48,15 @@ class Search {
       result_.complete = ++steps_ <= limits_.steps;
       const End entry = path_.back().candidate;
       if (entry == PrunedGraph::kNone) {
-        visited_[graph_.pair_of(path_.back().exit)] = false;
+        visited_[graph_.junction_of(path_.back().exit)] = false;
         path_.pop_back();
         continue;
       }
       path_.back().candidate = graph_.next_at_node(entry);
+      if (entry == path_.back().exit) continue;
       if (path_.size() == length_) {
         if (entry / 2 == start) record_cycle();
-      } else if (!graph_.removed(entry / 2) && !visited_[graph_.pair_of(entry ^ 1)]) {
+      } else if (!graph_.removed(entry / 2) && !visited_[graph_.junction_of(entry ^ 1)]) {
         advance(entry ^ 1);
       }
     }
@@ -75,11 +81,25 @@ class Search {
   CycleSearch result_;
 };
 
+// In Cuckaroo, two edges between the same two nodes are a cycle, and the only kind of that length.
+CycleSearch doubled_edges(std::span<const Edge> edges, const PrunedGraph& graph,
+                          const SearchLimits& limits) {
+  std::set<Edge> doubled;
+  for (const std::uint32_t edge : graph.repeats()) doubled.insert(edges[edge]);
+  CycleSearch result{.complete = doubled.size() <= limits.cycles};
+  for (const Edge& edge : doubled) {
+    if (result.cycles.size() < limits.cycles) result.cycles.push_back({edge, edge});
+  }
+  return result;
+}
+
 }  // namespace
 
-CycleSearch find_cycles(std::span<const Edge> edges, unsigned length, const SearchLimits& limits) {
+CycleSearch find_cycles(std::span<const Edge> edges, Family family, unsigned length,
+                        const SearchLimits& limits) {
   static thread_local PrunedGraph graph;
-  if (!graph.assign(edges, limits.steps)) return {.complete = false};
+  if (!graph.assign(edges, family, limits.steps)) return {.complete = false};
+  if (family == Family::cuckaroo && length == 2) return doubled_edges(edges, graph, limits);
   return Search{edges, graph, length, limits}.run();
 }
 

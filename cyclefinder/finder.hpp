@@ -22,8 +22,9 @@ struct SearchLimits {
   std::size_t cycles = 1024;
 };
 
-// Every cycle of `length` edges, also where cycles share edges. Equal edges count as one.
-[[nodiscard]] CycleSearch find_cycles(std::span<const Edge> edges, unsigned length,
+// Every cycle of `length` edges, also where cycles share edges. Equal edges count as one,
+// but for a Cuckaroo cycle of two, which names that edge twice.
+[[nodiscard]] CycleSearch find_cycles(std::span<const Edge> edges, Family family, unsigned length,
                                       const SearchLimits& limits = {});
 
 }  // namespace corella

@@ -14,10 +14,10 @@ std::vector<std::uint32_t> u_nodes_of(std::span<const Cycle> cycles) {
   return {nodes.begin(), nodes.end()};
 }
 
-CycleProofs proofs_of(std::span<const Cycle> cycles, const Keys& keys, unsigned edge_bits,
+CycleProofs proofs_of(std::span<const Cycle> cycles, Graph graph,
                       std::span<const std::uint32_t> candidates, std::size_t limit) {
   std::map<Edge, std::set<std::uint32_t>> indices_of;
-  for (const auto index : candidates) indices_of[edge_at(keys, edge_bits, index)].insert(index);
+  for (const auto index : candidates) indices_of[graph.edge(index)].insert(index);
 
   CycleProofs result;
   const auto keep_within_limit = [&](std::vector<Proof>& proofs) {
@@ -27,10 +27,14 @@ CycleProofs proofs_of(std::span<const Cycle> cycles, const Keys& keys, unsigned 
   };
   for (const Cycle& cycle : cycles) {
     std::vector<Proof> choices(1);
+    const bool is_doubled = cycle.front() == cycle.back();
     for (const Edge& edge : cycle) {
       std::vector<Proof> longer;
       for (const auto index : indices_of[edge]) {
-        for (const Proof& choice : choices) longer.emplace_back(choice).push_back(index);
+        for (const Proof& choice : choices) {
+          if (is_doubled && !choice.empty() && index <= choice.back()) continue;
+          longer.emplace_back(choice).push_back(index);
+        }
       }
       choices = std::move(longer);
       keep_within_limit(choices);

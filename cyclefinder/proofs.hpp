@@ -20,8 +20,8 @@ struct CycleProofs {
 
 // Looks the cycles' edges up among `candidates`, edge indices of the graph. Where several indices
 // have the same two nodes, each choice is a proof of its own.
-[[nodiscard]] CycleProofs proofs_of(std::span<const Cycle> cycles, const Keys& keys,
-                                    unsigned edge_bits, std::span<const std::uint32_t> candidates,
+[[nodiscard]] CycleProofs proofs_of(std::span<const Cycle> cycles, Graph graph,
+                                    std::span<const std::uint32_t> candidates,
                                     std::size_t limit = SearchLimits{}.cycles);
 
 }  // namespace corella

@@ -45,7 +45,7 @@ const std::vector<Member>& shared_members_of(std::string_view file, std::string_
   static std::mutex mutex;
   static std::map<std::string, std::vector<Member>> known;  // the planner asks thousands of times
   const std::scoped_lock lock{mutex};
-  const auto [entry, is_new] = known.try_emplace(std::string{kernel});
+  const auto [entry, is_new] = known.try_emplace(formatted("{} {}", file, kernel));
   if (is_new) {
     const std::string source = source_of(file);
     const auto body = between(source, formatted("KERNEL void {}(", kernel), "\n}");

@@ -10,10 +10,10 @@ namespace corella {
 
 void announce_devices(const std::vector<SelectedDevice>& devices, const protocol::Devices& listed,
                       const MiningSettings& settings) {
-  log::info("Mining {} on {} device{}:",
-            settings.sizing == Sizing::by_chain ? "the pool's graph size"
-                                                : formatted("C{}", settings.edge_bits),
-            devices.size(), devices.size() > 1 ? "s" : "");
+  log::info(
+      "Mining {} on {} device{}:",
+      settings.sizing == Sizing::by_chain ? "the pool's graph size" : name_of(settings.puzzle),
+      devices.size(), devices.size() > 1 ? "s" : "");
   bool nvidia_on_opencl = false;
   for (std::size_t worker = 0; worker < devices.size(); ++worker) {
     const auto& [device, absence] = devices[worker];

@@ -92,7 +92,7 @@ void Master::begin(const protocol::Devices& listed) {
     const bool cpus = std::ranges::any_of(devices, [](const SelectedDevice& selected) {
       return selected.absence.empty() && selected.device.gpu < 0;
     });
-    settings_.edge_bits = cpus ? kDemoEdgeBitsOnCpus : kDemoEdgeBitsOnGpus;
+    settings_.puzzle.edge_bits = cpus ? kDemoEdgeBitsOnCpus : kDemoEdgeBitsOnGpus;
   }
   settings_.cards = one_for_each(settings_.cards, devices.size());
   announce_devices(devices, listed, settings_);
@@ -107,9 +107,9 @@ void Master::begin(const protocol::Devices& listed) {
       .note = [this](log::Level level, const auto& event) { journal_.note(level, event); },
       .died = callbacks_.card_died};
   workers_.resize(devices.size());
-  shift_ = std::make_unique<Shift>(
-      Shift{JobBook{{settings_.edge_bits, settings_.proof_size}, settings_.start_nonce},
-            Rig{devices, settings_, actions, awake_time()}, Accounts{devices.size()}});
+  shift_ = std::make_unique<Shift>(Shift{JobBook{settings_.puzzle, settings_.start_nonce},
+                                         Rig{devices, settings_, actions, awake_time()},
+                                         Accounts{devices.size()}});
   if (is_paused_) shift_->rig.stop_all();
 }
 
@@ -140,7 +140,9 @@ int Master::start_worker(std::size_t worker, const std::string& device) {
 }
 
 protocol::Welcome Master::welcome() const {
-  return {.edge_bits = settings_.edge_bits, .proof_size = settings_.proof_size, .send_log = true};
+  auto greeting = protocol::Welcome::to(settings_.puzzle);
+  greeting.send_log = true;
+  return greeting;
 }
 
 void Master::tick() {
@@ -193,11 +195,11 @@ void Master::take_job(const stratum::Job& job, bool resumed) {
 }
 
 void Master::follow_chain(Coin coin) {
-  if (coin == Coin::unknown || edge_bits_of(coin) == settings_.edge_bits) return;
-  settings_.edge_bits = edge_bits_of(coin);
-  log::info("The pool's chain is {}, so the workers start again for C{}.", name_of(coin),
-            settings_.edge_bits);
-  shift_->book.change_puzzle({settings_.edge_bits, settings_.proof_size});
+  if (coin == Coin::unknown || edge_bits_of(coin) == settings_.puzzle.edge_bits) return;
+  settings_.puzzle.edge_bits = edge_bits_of(coin);
+  log::info("The pool's chain is {}, so the workers start again for {}.", name_of(coin),
+            name_of(settings_.puzzle));
+  shift_->book.change_puzzle(settings_.puzzle);
   if (is_paused_) return;
   shift_->rig.stop_all();
   shift_->rig.start_all(awake_time());
@@ -260,8 +262,7 @@ MiningStatus Master::status() const {
       .is_paused = is_paused_,
       .time = calendar_time(),
       .seconds = in_seconds(now - started_),
-      .edge_bits = settings_.edge_bits,
-      .proof_size = settings_.proof_size,
+      .puzzle = settings_.puzzle,
       .pools = pools_->status(),
       .pool_switches = pool_switches_,
       .last_pool_error = now - pool_erred_ < kPoolErrorShownFor ? last_pool_error_ : "",
@@ -276,7 +277,7 @@ MiningStatus Master::status() const {
   status.blocks = shift_->accounts.blocks();
   status.workers = shift_->rig.status();
   const auto effort = [&](std::uint64_t graphs) {
-    return Effort{graphs, status.seconds, settings_.proof_size, status.cycles_a_share};
+    return Effort{graphs, status.seconds, settings_.puzzle.proof_size, status.cycles_a_share};
   };
   std::uint64_t all_graphs = 0;
   for (std::size_t worker = 0; worker < status.workers.size(); ++worker) {

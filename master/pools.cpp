@@ -27,7 +27,7 @@ Pools::Pools(EventLoop& loop, const MiningSettings& settings, Callbacks callback
       timeout_{settings.timeout},
       callbacks_{std::move(callbacks)},
       failover_{settings.pools.size(), timeout_, random_number()} {
-  if (settings.sizing != Sizing::by_chain) fixed_edge_bits_ = settings.edge_bits;
+  if (settings.sizing != Sizing::by_chain) fixed_edge_bits_ = settings.puzzle.edge_bits;
   for (const auto& pool : settings.pools) links_.push_back({pool, Standing{timeout_}});
 }
 

@@ -36,7 +36,7 @@ Rig::Rig(const std::vector<SelectedDevice>& devices, const MiningSettings& setti
                                  .last_error = absence},
                       .temperature_limits = cards[seats_.size()].temperature_limits,
                       .backoff = {timeout_ / 3, 4 * timeout_, random_number()},
-                      .productivity = Productivity{settings.proof_size}});
+                      .productivity = Productivity{settings.puzzle.proof_size}});
     if (!absence.empty()) set_aside(seats_.size() - 1, now);
   }
   start_all(now);

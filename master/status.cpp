@@ -76,7 +76,7 @@ std::optional<double> MiningStatus::watts() const {
 
 std::optional<double> MiningStatus::seconds_for(double cycles) const {
   if (cycles <= 0 || graphs_per_second() <= 0) return std::nullopt;
-  return cycles * proof_size / graphs_per_second();
+  return cycles * puzzle.proof_size / graphs_per_second();
 }
 
 std::optional<double> MiningStatus::grin_a_day() const {
@@ -92,7 +92,7 @@ std::optional<std::string> MiningStatus::rarity_of_shares() const {
     return worker.state == WorkerState::mining || worker.state == WorkerState::set_aside;
   });
   if (hours <= 1 || !is_up_to_speed) return std::nullopt;
-  const std::uint64_t weight = graph_weight(edge_bits);
+  const std::uint64_t weight = graph_weight(puzzle.edge_bits);
   auto cause = formatted(
       "The pool's difficulty of {} is too high for this rig. Ask for a lower one, or use another "
       "port",
@@ -101,7 +101,7 @@ std::optional<std::string> MiningStatus::rarity_of_shares() const {
     cause = formatted(
         "The pool's difficulty of {} is likely on the scaled measure, where every C{} cycle has "
         "{}. Use a port with unscaled difficulties, or another pool",
-        share_difficulty, edge_bits, weight);
+        share_difficulty, puzzle.edge_bits, weight);
   }
   if (cycles_a_share <= 1) cause = "These devices are too slow for this graph size";
   return formatted("A share is expected only every {:.1f} hours. {}.", hours, cause);

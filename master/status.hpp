@@ -79,8 +79,7 @@ struct MiningStatus {
   bool is_paused = false;
   double time = 0;  // by calendar_time()
   double seconds = 0;
-  unsigned edge_bits = 0;
-  unsigned proof_size = 0;
+  Puzzle puzzle;
   std::vector<PoolStatus> pools;
   std::uint64_t pool_switches = 0;
   std::string last_pool_error;

@@ -137,6 +137,15 @@ void WorkerHost::receive(Id id, std::string_view line) {
     return kill(id, formatted("{}: {}", failure->kind,
                               failure->message.substr(0, failure->message.find('\n'))));
   }
+  // A worker ignores members that it does not know, and so may have opened another puzzle.
+  if (const auto* const ready = std::get_if<protocol::Ready>(&message)) {
+    const Puzzle asked = worker->welcome.asked();
+    const auto solved = ready->puzzle.value_or(name_of(Puzzle{asked.edge_bits}));
+    if (solved != name_of(asked)) {
+      return kill(id, formatted("protocol: it solves {:.20}, and was asked for {}",
+                                printable(solved), name_of(asked)));
+    }
+  }
   worker->callbacks.message(message);
 }
 

@@ -9,7 +9,7 @@ set(licensed libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libcli11-
 string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 include(${system}.cmake)
 
-install(FILES ../README.md ../LICENSE config.json DESTINATION ${docs})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE config.json DESTINATION ${docs})
 install(DIRECTORY ../docs ../examples DESTINATION ${docs} USE_SOURCE_PERMISSIONS)
 
 # The terms of what is linked in, as Debian and Ubuntu give them. They cite the common licences.

@@ -1,3 +1,3 @@
 corella_library(pow
-  SOURCES coin.cpp difficulty.cpp fidelity.cpp keys.cpp pre_pow.cpp verify.cpp
+  SOURCES coin.cpp difficulty.cpp fidelity.cpp graph.cpp keys.cpp pre_pow.cpp puzzle.cpp verify.cpp
   USES corella::support Boost::headers)

@@ -21,7 +21,7 @@ std::string_view name_of(Coin coin) {
 unsigned edge_bits_of(Coin coin) { return coin == Coin::mwc || coin == Coin::epic ? 31 : 32; }
 
 bool is_worthless(Coin coin, unsigned edge_bits) {
-  return (coin == Coin::grin || coin == Coin::mwc) && edge_bits >= kLeastMinedEdgeBits &&
+  return (coin == Coin::grin || coin == Coin::mwc) && Puzzle{edge_bits}.has_mined_size() &&
          edge_bits != edge_bits_of(coin);
 }
 

@@ -11,9 +11,6 @@ namespace corella {
 
 enum class Coin : std::uint8_t { grin, mwc, epic, unknown };
 
-// Smaller graphs are for tests, and no chain's rules hold for them.
-inline constexpr unsigned kLeastMinedEdgeBits = 31;
-
 [[nodiscard]] Coin coin_of(const HeaderFields& header);
 [[nodiscard]] std::string_view name_of(Coin coin);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
+#include <boost/multiprecision/cpp_int.hpp>
 #include <limits>
 
 namespace corella {
@@ -21,6 +22,16 @@ std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale) {
   const Wide difficulty = (Wide{scale} << 64) / std::max<std::uint64_t>(leading, 1);
   return static_cast<std::uint64_t>(
       std::clamp<Wide>(difficulty, 1, std::numeric_limits<std::uint64_t>::max()));
+}
+
+std::uint64_t tari_difficulty_of(const Hash& hash) {
+  using boost::multiprecision::uint256_t;
+  uint256_t number;
+  import_bits(number, hash.begin(), hash.end());
+  constexpr auto kMost = std::numeric_limits<std::uint64_t>::max();
+  if (number == 0) return kMost;
+  return static_cast<std::uint64_t>(
+      std::min<uint256_t>(std::numeric_limits<uint256_t>::max() / number, kMost));
 }
 
 std::uint64_t graph_weight(unsigned edge_bits) {

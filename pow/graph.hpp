@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "pow/puzzle.hpp"
+
 namespace corella {
 
 // The SipHash keys that define one graph.
@@ -13,16 +15,6 @@ using Keys = std::array<std::uint64_t, 4>;
 
 // Edge indices, ascending.
 using Proof = std::vector<std::uint64_t>;
-
-inline constexpr unsigned kMinEdgeBits = 10;
-inline constexpr unsigned kMaxEdgeBits = 32;
-
-struct Puzzle {
-  unsigned edge_bits = 32;
-  unsigned proof_size = 42;
-
-  bool operator==(const Puzzle&) const = default;
-};
 
 // An edge by its two nodes.
 struct Edge {
@@ -32,12 +24,10 @@ struct Edge {
   auto operator<=>(const Edge&) const = default;
 };
 
-// Cuckatoo's SipHash-2-4: the keys are the initial state, and there is no length block.
-[[nodiscard]] constexpr std::uint64_t siphash(const Keys& keys, std::uint64_t input) {
-  std::uint64_t a = keys[0];
-  std::uint64_t b = keys[1];
-  std::uint64_t c = keys[2];
-  std::uint64_t d = keys[3] ^ input;
+// SipHash-2-4 without a length block. `state` starts as the keys, and moves on.
+[[nodiscard]] constexpr std::uint64_t siphash_on(Keys& state, std::uint64_t input) {
+  auto [a, b, c, d] = state;
+  d ^= input;
 #pragma GCC unroll 6
   for (int round = 0; round < 6; ++round) {
     if (round == 2) {
@@ -54,22 +44,58 @@ struct Edge {
     d = std::rotl(d, 21) ^ a;
     c = std::rotl(c, 32);
   }
+  state = {a, b, c, d};
   return a ^ b ^ c ^ d;
 }
+
+[[nodiscard]] constexpr std::uint64_t siphash(Keys keys, std::uint64_t input) {
+  return siphash_on(keys, input);
+}
+
+// Cuckaroo makes its edges in blocks: each hash goes on from the state that the last one left, and
+// is then mixed with the block's last.
+inline constexpr unsigned kBlockEdges = 64;
+using Block = std::array<std::uint64_t, kBlockEdges>;
+[[nodiscard]] Block hash_block(Keys keys, std::uint64_t block);
 
 [[nodiscard]] constexpr std::uint64_t edge_count(unsigned edge_bits) {
   return std::uint64_t{1} << edge_bits;
 }
 
-// Side 0 is U and side 1 is V.
-[[nodiscard]] constexpr std::uint64_t node_of(const Keys& keys, unsigned edge_bits,
-                                              std::uint64_t edge, unsigned side) {
-  return siphash(keys, (2 * edge) + side) & (edge_count(edge_bits) - 1);
+// A junction is where a cycle passes from one edge to the next: a pair of partner nodes in
+// Cuckatoo, and one node in Cuckaroo. It has two spots, 2j and 2j + 1, as in
+// kernels/common/junctions.cl.
+[[nodiscard]] constexpr std::uint64_t spot_of(Family family, std::uint64_t node) {
+  return family == Family::cuckaroo ? 2 * node : node;
 }
 
-[[nodiscard]] constexpr Edge edge_at(const Keys& keys, unsigned edge_bits, std::uint64_t edge) {
-  return {static_cast<std::uint32_t>(node_of(keys, edge_bits, edge, 0)),
-          static_cast<std::uint32_t>(node_of(keys, edge_bits, edge, 1))};
-}
+// The nodes of a graph's edges. It keeps the last block, so ask in order, and from one thread.
+class Graph {
+ public:
+  Graph(const Keys& keys, const Puzzle& puzzle) : keys_{keys}, puzzle_{puzzle} {}
+
+  // Side 0 is U and side 1 is V.
+  [[nodiscard]] std::uint64_t node(std::uint64_t edge, unsigned side) {
+    const std::uint64_t hash = puzzle_.family == Family::cuckaroo
+                                   ? block_of(edge)[edge % kBlockEdges] >> (32 * side)
+                                   : siphash(keys_, (2 * edge) + side);
+    return hash & (edge_count(puzzle_.edge_bits) - 1);
+  }
+  [[nodiscard]] Edge edge(std::uint64_t index) {
+    return {static_cast<std::uint32_t>(node(index, 0)), static_cast<std::uint32_t>(node(index, 1))};
+  }
+
+ private:
+  const Block& block_of(std::uint64_t edge) {
+    if (block_number_ != edge / kBlockEdges) block_ = hash_block(keys_, edge / kBlockEdges);
+    block_number_ = edge / kBlockEdges;
+    return block_;
+  }
+
+  Keys keys_;
+  Puzzle puzzle_;
+  std::uint64_t block_number_ = ~0ULL;  // which no block has
+  Block block_{};
+};
 
 }  // namespace corella

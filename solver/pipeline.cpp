@@ -61,7 +61,7 @@ class Pipeline {
   }
 
   [[nodiscard]] Puzzle puzzle_of(const GraphTask& task) const {
-    return task.known_answer ? Puzzle{puzzle_.edge_bits} : puzzle_;
+    return task.known_answer ? puzzle_.with_usual_proof() : puzzle_;
   }
 
   void feed(FinderPool& finders) {
@@ -89,7 +89,7 @@ class Pipeline {
                      Duration interval) {
     const Puzzle puzzle = puzzle_of(result.task);
     const Time start = Clock::now();
-    const auto found = find_cycles(survivors.edges, puzzle.proof_size);
+    const auto found = find_cycles(survivors.edges, puzzle.family, puzzle.proof_size);
     const Duration searching = Clock::now() - start;
     // A graph that the screen has emptied says nothing of the rounds that the others need.
     if (!survivors.edges.empty()) {
@@ -109,9 +109,9 @@ class Pipeline {
     }
     if (result.task.known_answer && (result.proofs.empty() || result.dropped_edges > 0)) {
       throw Error{Fault::self_test,
-                  "self-test failed: a C{} graph with a known cycle gave {} proofs and {} dropped "
+                  "self-test failed: a {} graph with a known cycle gave {} proofs and {} dropped "
                   "edges. {}",
-                  puzzle.edge_bits,
+                  name_of(puzzle),
                   result.proofs.size(),
                   result.dropped_edges,
                   gpu::kForAnUnstableCard};
@@ -122,8 +122,7 @@ class Pipeline {
   void prove(const std::vector<Cycle>& cycles, const Puzzle& puzzle, GraphResult& result) {
     const Keys& keys = result.task.keys;
     const auto recovered = trimmer_.recover(keys, u_nodes_of(cycles));
-    auto [proofs, unmatched, complete] =
-        proofs_of(cycles, keys, puzzle.edge_bits, recovered.indices);
+    auto [proofs, unmatched, complete] = proofs_of(cycles, {keys, puzzle}, recovered.indices);
     const bool all_valid = std::ranges::all_of(
         proofs, [&](const Proof& proof) { return verify(keys, puzzle, proof) == Verdict::ok; });
     if (!all_valid || (unmatched > 0 && recovered.dropped == 0)) {

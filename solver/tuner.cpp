@@ -44,7 +44,9 @@ class Search {
     bool gained = false;
     Tuning candidate = best_.tuning;
     // The planner's choice may lie anywhere among this knob's, so a loss does not end the climb.
-    const bool tries_all = knob.value == &Tuning::lean_rounds && candidate.lean_rounds == 0;
+    const bool tries_all =
+        (knob.value == &Tuning::lean_rounds || knob.value == &Tuning::tile_rounds) &&
+        candidate.*knob.value == 0;
     auto index = std::ranges::find(knob.choices, candidate.*knob.value) - knob.choices.begin();
     while ((index += direction) >= 0 && index < std::ssize(knob.choices)) {
       // A trial may be measured twice.
@@ -111,16 +113,16 @@ TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& optio
   }
   const auto plan_of =
       [options, limits = limits_of(device, opened->free_bytes(), options)](const Tuning& tuning) {
-        return make_plan(options.edge_bits, limits, tuning, options.fixed_rounds);
+        return make_plan(options.puzzle, limits, tuning, options.fixed_rounds);
       };
   const auto speed_of = [opened, options, plan_of, progress](const Tuning& tuning) {
     const auto trimmer = make_gpu_trimmer(opened, plan_of(tuning), options.compile);
     progress();
-    self_test(*trimmer, options.edge_bits);
+    self_test(*trimmer, options.puzzle);
     // The same graphs every time, so that chance favours no tuning.
     const auto run = run_benchmark(
-        *trimmer, {options.edge_bits}, kTrialTime,
-        [](std::uint64_t nonce) { return test_keys({}, static_cast<std::uint32_t>(nonce)); },
+        *trimmer, options.puzzle, kTrialTime,
+        [&](std::uint64_t nonce) { return default_keys(options.puzzle.family, nonce); },
         [&](const Benchmark&) { progress(); });
     if (run.dropped_edges > 0)
       throw Error{Fault::self_test, "it dropped {} edges", run.dropped_edges};

@@ -20,7 +20,7 @@ else()
   find_package(rapidcheck REQUIRED)
 endif()
 add_executable(corella_tests fixtures.cpp gpu/tampered_device.cpp main.cpp paths.cpp
-  trimmer/footprint.cpp trimmer/on_gpu.cpp ${test_sources})
+  trimmer/footprint.cpp trimmer/on_gpu.cpp trimmer/workbench.cpp ${test_sources})
 target_link_libraries(corella_tests PRIVATE corella::fuzz GTest::gmock $<TARGET_NAME_IF_EXISTS:rapidcheck>)
 set_property(SOURCE paths.cpp PROPERTY COMPILE_DEFINITIONS
   TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" VECTORS="${CORELLA_VECTORS}"
@@ -57,9 +57,9 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd "${OCLGRIND_ICD}\n"
 function(add_oclgrind_test name filter check_races)
   add_test(NAME Oclgrind.${name} COMMAND corella_tests --gtest_filter=${filter}/opencl_cpu)
   set(environment OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind XDG_CACHE_HOME= HOME=
-                  OCLGRIND_DATA_RACES=${check_races} OCLGRIND_CHECK_API=1)
+                  OCLGRIND_DATA_RACES=${check_races} OCLGRIND_CHECK_API=1 OCLGRIND_NUM_THREADS=1)
   set_tests_properties(Oclgrind.${name} PROPERTIES ENVIRONMENT "${environment}"
-    FAIL_REGULAR_EXPRESSION "data race|Invalid (read|write)|Unaligned|divergence|FATAL|runtime error"
+    FAIL_REGULAR_EXPRESSION "data race|Invalid (read|write)|Unaligned|exceeds|divergence|FATAL|runtime error"
     SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 endfunction()
 add_oclgrind_test(FindsNoRaceOrStrayAccess *TinyGraph* 1)
@@ -99,4 +99,11 @@ foreach(test IN LISTS system_tests)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "CORELLA=$<TARGET_FILE:corella>;CORELLA_VECTORS=${CORELLA_VECTORS};${cache}"
     SKIP_REGULAR_EXPRESSION "OK \\(skipped" TIMEOUT 900 LABELS system)
+  if(name MATCHES "suspension|Hang|hang_ends|failed_step|PayingPools|DashboardOfARig|keeps_failing|not_die")
+    list(APPEND long_tests ${name})
+  endif()
 endforeach()
+
+# Started first, these do not leave the cores idle at the end. Most of them wait for a deadline.
+set_tests_properties(${long_tests} Oclgrind.FindsNoRaceOrStrayAccess Oclgrind.FindsNoStrayAccessOnOverflow
+  PROPERTIES COST 100)

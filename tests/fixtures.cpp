@@ -20,20 +20,42 @@ std::string error_of(const std::function<void()>& action) {
   return "no error";
 }
 
+std::string compiled_once(const std::string& input, const std::function<std::string()>& compile) {
+  if (platform::cache_folder().empty()) return compile();
+  const auto path = platform::cache_folder() / "tests" / to_hex(blake2b(input));
+  if (const auto known = read_file(path)) return *known;
+  const std::string output = compile();
+  if (!testing::Test::HasFailure()) replace_file(path, output);
+  return output;
+}
+
+Keys KnownSet::keys_of(std::uint32_t nonce) const {
+  return puzzle.family == Family::cuckaroo ? tari_keys(mining_hash, nonce) : test_keys({}, nonce);
+}
+
 std::vector<KnownSet> known_sets() {
-  const auto file =
-      nlohmann::json::parse(must(read_file(tests_folder() / "data/known_cycles.json")));
   std::vector<KnownSet> sets;
-  for (const auto& set : file["sets"]) {
-    auto& known = sets.emplace_back(
-        KnownSet{{set["edge_bits"], set["proof_size"]}, set["range"], set["complete"]});
-    for (const auto& cycle : set["cycles"]) known.proofs[cycle["nonce"]].push_back(cycle["proof"]);
-    for (auto& [nonce, proofs] : known.proofs) std::ranges::sort(proofs);
+  for (const auto& [family, name] : {std::pair{Family::cuckatoo, "known_cycles.json"},
+                                     {Family::cuckaroo, "known_cuckaroo_cycles.json"}}) {
+    const auto file = nlohmann::json::parse(must(read_file(tests_folder() / "data" / name)));
+    for (const auto& set : file["sets"]) {
+      auto& known = sets.emplace_back(KnownSet{{set["edge_bits"], set["proof_size"], family},
+                                               set["range"],
+                                               set["complete"],
+                                               must(from_hex(set.value("mining_hash", "")))});
+      for (const auto& cycle : set["cycles"])
+        known.proofs[cycle["nonce"]].push_back(cycle["proof"]);
+      for (auto& [nonce, proofs] : known.proofs) std::ranges::sort(proofs);
+    }
   }
   return sets;
 }
 
 std::optional<std::string> vectors_text() { return read_file(vectors_file()); }
+
+std::optional<std::string> tari_vectors_text() {
+  return read_file(vectors_file().replace_filename("tari_vectors.json"));
+}
 
 gpu::DeviceInfo h100() {
   return {.id = parse_device("cuda:0"),
@@ -69,8 +91,8 @@ void OnDevice::SetUp() {
   }
 }
 
-TrimmerOptions OnDevice::options_for(unsigned edge_bits) {
-  return {.edge_bits = edge_bits,
+TrimmerOptions OnDevice::options_for(const Puzzle& puzzle) {
+  return {.puzzle = puzzle,
           .shared_memory_cap = 99 * kKiB,
           .compile = {.cache_folder = platform::cache_folder()}};
 }
@@ -90,7 +112,7 @@ std::vector<Proof> proofs_in(Trimmer& trimmer, const Puzzle& puzzle, const Graph
 }
 
 protocol::Solution solve_tiny(const protocol::Job& job) {
-  const auto trimmer = make_cpu_trimmer(kTinyPuzzle.edge_bits);
+  const auto trimmer = make_cpu_trimmer(kTinyPuzzle);
   for (std::uint64_t nonce = job.first_nonce;; ++nonce) {
     const auto proofs = proofs_in(*trimmer, kTinyPuzzle, {grin_keys(job.pre_pow, nonce)});
     if (!proofs.empty()) return {job.id, nonce, proofs[0]};

@@ -35,17 +35,26 @@ T must(std::optional<T> optional) {
   return std::move(*optional);
 }
 
+// What `compile` gives, from the kernel cache if it has been given for this `input` before. The
+// input names the compiler, its options and the source. Nothing is kept of a test that has failed.
+[[nodiscard]] std::string compiled_once(const std::string& input,
+                                        const std::function<std::string()>& compile);
+
 struct KnownSet {
   Puzzle puzzle;
   std::uint32_t range = 0;
   bool complete = false;
-  std::map<std::uint32_t, std::vector<Proof>> proofs;  // by nonce, under the all-zero test header
+  Bytes mining_hash;  // of Cuckaroo's sets; Cuckatoo's have the all-zero test header
+  std::map<std::uint32_t, std::vector<Proof>> proofs;  // by nonce
+
+  [[nodiscard]] Keys keys_of(std::uint32_t nonce) const;
 };
 
 [[nodiscard]] std::vector<KnownSet> known_sets();
 
-// The text of the vectors file, where there is one.
+// The texts of Grin's and Tari's vectors, where there are those files.
 [[nodiscard]] std::optional<std::string> vectors_text();
+[[nodiscard]] std::optional<std::string> tari_vectors_text();
 
 // As CUDA describes it.
 [[nodiscard]] gpu::DeviceInfo h100();
@@ -56,12 +65,12 @@ struct KnownSet {
 // A test that runs on each kind of device, and skips those that are absent.
 class OnDevice : public testing::TestWithParam<std::string> {
  public:
-  static std::string name_of(const testing::TestParamInfo<std::string>& kind) { return kind.param; }
+  static std::string kind_of(const testing::TestParamInfo<std::string>& kind) { return kind.param; }
 
  protected:
   void SetUp() override;
   // With a GPU's shared memory, whatever the device offers.
-  [[nodiscard]] static TrimmerOptions options_for(unsigned edge_bits);
+  [[nodiscard]] static TrimmerOptions options_for(const Puzzle& puzzle);
   [[nodiscard]] const gpu::DeviceInfo& device() const { return device_; }
 
  private:

@@ -38,7 +38,7 @@ double launches_per_second(gpu::Stream& stream, const std::function<void()>& lau
 KernelRow ceiling_row(std::string_view name) {
   return {.name = name,
           .file = "kernels/ceilings.cl",
-          .geometry = Geometry::of(kMaxEdgeBits),
+          .geometry = Geometry::of({kMaxEdgeBits}),
           .threads = kGroupThreads,
           .constants = {{"THREAD_HASHES", kThreadHashes}},
           .resident_groups = 1};

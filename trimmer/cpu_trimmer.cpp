@@ -38,40 +38,43 @@ class Bitmap {
 
 class CpuTrimmer final : public Trimmer {
  public:
-  CpuTrimmer(unsigned edge_bits, RoundRange rounds) : edge_bits_{edge_bits}, rounds_{rounds} {}
+  CpuTrimmer(const Puzzle& puzzle, RoundRange rounds) : puzzle_{puzzle}, rounds_{rounds} {}
 
   [[nodiscard]] unsigned concurrency() const override { return 1; }
   [[nodiscard]] RoundRange rounds() const override { return rounds_; }
-  [[nodiscard]] std::uint64_t memory_bytes() const override { return edge_count(edge_bits_) / 4; }
+  [[nodiscard]] std::uint64_t memory_bytes() const override {
+    return (edge_count(puzzle_.edge_bits) + edge_count(spot_bits())) / 8;
+  }
   [[nodiscard]] std::string description() const override {
     return formatted("{}, the reference trimmer on one thread", size_text(memory_bytes()));
   }
 
   std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
                                 std::stop_token abandon) override {
-    Bitmap alive{edge_bits_, true};
-    Bitmap nodes{edge_bits_, false};
+    Graph graph{keys, puzzle_};
+    Bitmap alive{puzzle_.edge_bits, true};
+    Bitmap spots{spot_bits(), false};
     for (unsigned round = 0; round < goal.rounds && !abandon.stop_requested(); ++round) {
-      const auto node = [&](std::uint64_t edge) {
-        return node_of(keys, edge_bits_, edge, round % 2);
+      const auto spot = [&](std::uint64_t edge) {
+        return spot_of(puzzle_.family, graph.node(edge, round % 2));
       };
-      nodes.clear();
-      alive.for_each_set(abandon, [&](std::uint64_t edge) { nodes.set(node(edge)); });
+      spots.clear();
+      alive.for_each_set(abandon, [&](std::uint64_t edge) { mark(spots, spot(edge)); });
       alive.for_each_set(
-          abandon, [&](std::uint64_t edge) { alive.reset_if(!nodes.test(node(edge) ^ 1), edge); });
+          abandon, [&](std::uint64_t edge) { alive.reset_if(!spots.test(spot(edge) ^ 1), edge); });
     }
     Survivors survivors;
-    alive.for_each_set(abandon, [&](std::uint64_t edge) {
-      survivors.edges.push_back(edge_at(keys, edge_bits_, edge));
-    });
+    alive.for_each_set(abandon,
+                       [&](std::uint64_t edge) { survivors.edges.push_back(graph.edge(edge)); });
     if (abandon.stop_requested()) return std::nullopt;
     return survivors;
   }
 
   RecoveredEdges recover(const Keys& keys, std::span<const std::uint32_t> u_nodes) override {
     RecoveredEdges recovered;
-    for (std::uint64_t edge = 0; edge < edge_count(edge_bits_); ++edge) {
-      if (std::ranges::binary_search(u_nodes, node_of(keys, edge_bits_, edge, 0))) {
+    Graph graph{keys, puzzle_};
+    for (std::uint64_t edge = 0; edge < edge_count(puzzle_.edge_bits); ++edge) {
+      if (std::ranges::binary_search(u_nodes, graph.node(edge, 0))) {
         recovered.indices.push_back(static_cast<std::uint32_t>(edge));
       }
     }
@@ -83,18 +86,26 @@ class CpuTrimmer final : public Trimmer {
     static_cast<void>(trim(keys, goal, {}));
     return {{.name = formatted("trim 1-{}", goal.rounds),
              .milliseconds = in_milliseconds(Clock::now() - start),
-             .edges = edge_count(edge_bits_)}};
+             .edges = edge_count(puzzle_.edge_bits)}};
   }
 
  private:
-  unsigned edge_bits_;
+  [[nodiscard]] unsigned spot_bits() const {
+    return puzzle_.edge_bits + (puzzle_.family == Family::cuckaroo ? 1 : 0);
+  }
+  // In Cuckaroo, a node's second edge marks the other spot.
+  void mark(Bitmap& spots, std::uint64_t spot) const {
+    spots.set(puzzle_.family == Family::cuckaroo && spots.test(spot) ? spot + 1 : spot);
+  }
+
+  Puzzle puzzle_;
   RoundRange rounds_;
 };
 
 }  // namespace
 
-std::unique_ptr<Trimmer> make_cpu_trimmer(unsigned edge_bits, unsigned fixed_rounds) {
-  return std::make_unique<CpuTrimmer>(edge_bits, rounds_for(edge_bits, fixed_rounds));
+std::unique_ptr<Trimmer> make_cpu_trimmer(const Puzzle& puzzle, unsigned fixed_rounds) {
+  return std::make_unique<CpuTrimmer>(puzzle, rounds_for(puzzle.edge_bits, fixed_rounds));
 }
 
 }  // namespace corella

@@ -6,9 +6,9 @@
 
 namespace corella {
 
-// The reference: exact, on one thread, with one bit for each edge and one for each node.
+// The reference: exact, on one thread, with one bit for each edge and two for each junction.
 // `fixed_rounds` of 0 lets the number of rounds adapt.
-[[nodiscard]] std::unique_ptr<Trimmer> make_cpu_trimmer(unsigned edge_bits,
+[[nodiscard]] std::unique_ptr<Trimmer> make_cpu_trimmer(const Puzzle& puzzle,
                                                         unsigned fixed_rounds = 0);
 
 }  // namespace corella

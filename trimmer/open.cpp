@@ -36,7 +36,7 @@ std::string question_about_unit(std::uint64_t memory_cap) {
 std::vector<Plan> plans_for(const gpu::DeviceInfo& info, const DeviceLimits& limits,
                             const Tuning& tuning, const TrimmerOptions& options) {
   try {
-    return all_plans(options.edge_bits, limits, tuning, options.fixed_rounds);
+    return all_plans(options.puzzle, limits, tuning, options.fixed_rounds);
   } catch (const Error& error) {
     const bool keeps_much = options.kept_free ? options.kept_free > 0U : info.may_serve_desktop;
     throw Error{
@@ -120,8 +120,9 @@ std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device
       unpaged = from_seconds(plan.seconds_on(limits));
     try {
       auto trimmer = make_gpu_trimmer(device, plan, options.compile, unpaged);
-      log::info("{}: C{} takes {} of the {} that {}, and works on {} at a time.", label_of(info),
-                options.edge_bits, size_text(plan.memory_bytes()), size_text(limits.memory_bytes),
+      log::info("{}: {} takes {} of the {} that {}, and works on {} at a time.", label_of(info),
+                name_of(options.puzzle), size_text(plan.memory_bytes()),
+                size_text(limits.memory_bytes),
                 limits.memory_bytes == options.memory_cap ? "--memory allows" : "is free for it",
                 plan.choice.lanes > 1 ? formatted("{} graphs", plan.choice.lanes) : "one graph");
       log::debug("{}: its plan is {}.", label_of(info), plan.description());
@@ -136,12 +137,12 @@ std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device
 
 std::unique_ptr<Trimmer> open_trimmer(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
   if (info.id.kind != DeviceChoice::Kind::cpu) return open_trimmer(gpu::open_device(info), options);
-  auto trimmer = make_cpu_trimmer(options.edge_bits, options.fixed_rounds);
+  auto trimmer = make_cpu_trimmer(options.puzzle, options.fixed_rounds);
   const std::uint64_t free_bytes = std::min(options.memory_cap, info.memory_bytes);
   if (trimmer->memory_bytes() > free_bytes) {
     throw Error{Fault::out_of_memory,
-                "cpu: C{} needs {} of memory, and {} is free for it. Raise --memory.{}",
-                options.edge_bits,
+                "cpu: {} needs {} of memory, and {} is free for it. Raise --memory.{}",
+                name_of(options.puzzle),
                 size_text(trimmer->memory_bytes()),
                 size_text(free_bytes),
                 question_about_unit(options.memory_cap)};

@@ -12,7 +12,7 @@
 namespace corella {
 
 struct TrimmerOptions {
-  unsigned edge_bits = 32;
+  Puzzle puzzle;
   unsigned fixed_rounds = 0;  // 0: they adapt
   std::uint64_t memory_cap = kUncapped;
   std::uint64_t shared_memory_cap = kUncapped;
@@ -22,7 +22,9 @@ struct TrimmerOptions {
   std::string tuning;                      // assignments that override all else
   gpu::CompileOptions compile;
 
-  [[nodiscard]] Workload workload() const { return {edge_bits, memory_cap, shared_memory_cap}; }
+  [[nodiscard]] Workload workload() const {
+    return {puzzle.with_usual_proof(), memory_cap, shared_memory_cap};
+  }
 };
 
 // The stored tuning or the device's default, with the options' assignments.

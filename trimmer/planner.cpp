@@ -49,6 +49,7 @@ class Planner {
 
   template <class Kind>
   void ask() {
+    if (Kind::kFamily != brief_.geometry.family) return;
     const bool may_screen = brief_.tuning.screen != 0 && brief_.rounds.adapt();
     for (const Choice& choice : Kind::choices(brief_)) {
       // With no memory at all it comes out as small as it can, and shows what is not in the arena.
@@ -93,18 +94,18 @@ class Planner {
     const DeviceLimits& limits = brief_.limits;
     if (least_bytes_ <= limits.memory_bytes) {
       throw Error{Fault::out_of_memory,
-                  "C{} needs {} in {} allocations, and the driver allows {} in each. Use another "
+                  "{} needs {} in {} allocations, and the driver allows {} in each. Use another "
                   "back end or device.",
-                  brief_.geometry.edge_bits,
+                  name_of(brief_.geometry.puzzle()),
                   size_text(least_bytes_),
                   kMostArenaParts,
                   size_text(limits.max_allocation_bytes)};
     }
-    throw Error{
-        Fault::out_of_memory,
-        "C{} needs at least {} of device memory, and {} is free for it. Stop other programs "
-        "on this device, raise --memory, or use a larger card.",
-        brief_.geometry.edge_bits, size_text(least_bytes_), size_text(limits.memory_bytes)};
+    throw Error{Fault::out_of_memory,
+                "{} needs at least {} of device memory, and {} is free for it. Stop other programs "
+                "on this device, raise --memory, or use a larger card.",
+                name_of(brief_.geometry.puzzle()), size_text(least_bytes_),
+                size_text(limits.memory_bytes)};
   }
 
   Brief brief_;
@@ -115,9 +116,9 @@ class Planner {
 
 }  // namespace
 
-std::vector<Plan> all_plans(unsigned edge_bits, const DeviceLimits& limits, const Tuning& tuning,
+std::vector<Plan> all_plans(const Puzzle& puzzle, const DeviceLimits& limits, const Tuning& tuning,
                             unsigned fixed_rounds) {
-  return Planner{{Geometry::of(edge_bits), rounds_for(edge_bits, fixed_rounds), limits, tuning}}
+  return Planner{{Geometry::of(puzzle), rounds_for(puzzle.edge_bits, fixed_rounds), limits, tuning}}
       .run(Opening{});
 }
 

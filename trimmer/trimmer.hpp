@@ -47,7 +47,7 @@ struct StageProfile {
   std::uint64_t hashes = 0;
 };
 
-// Keys in, surviving edges out. A round drops each edge whose node on one side has no partner;
+// Keys in, surviving edges out. A round drops each edge that meets no other on one side;
 // the first looks at side U.
 class Trimmer {
  public:

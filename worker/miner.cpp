@@ -16,7 +16,7 @@ constexpr int kPatienceInSelfTests = 20;  // which show how slow a device is
 
 void Miner::run(Trimmer& trimmer, const std::function<void()>& ready) {
   const Time start = Clock::now();
-  self_test(trimmer, puzzle_.edge_bits);
+  self_test(trimmer, puzzle_);
   {
     const std::scoped_lock lock{mutex_};
     patience_ = std::max(kLeastPatience, kPatienceInSelfTests * (Clock::now() - start));
@@ -63,7 +63,7 @@ std::optional<GraphTask> Miner::next_task(const std::stop_token& failed) {
   // During a switch it would be taken for a graph of the old tip.
   const bool tests_itself = Clock::now() >= next_self_test_ && !switch_;
   if (tests_itself) next_self_test_ = Clock::now() + kSelfTestEvery;
-  GraphTask task = tests_itself ? self_test_graph(puzzle_.edge_bits) : work_.take();
+  GraphTask task = tests_itself ? self_test_graph(puzzle_) : work_.take();
   task.deadline = hangs_.expect_by(awake_time() + patience_);
   ++graphs_in_flight_;
   return task;

@@ -18,7 +18,11 @@ class Miner {
   // `intensity`, the device works on one graph at a time, and for that many percent of the time.
   Miner(const Puzzle& puzzle, HangDetector& hangs,
         std::function<void(const protocol::Message&)> report, unsigned intensity = kFullIntensity)
-      : puzzle_{puzzle}, hangs_{hangs}, report_{std::move(report)}, intensity_{intensity} {}
+      : puzzle_{puzzle},
+        hangs_{hangs},
+        report_{std::move(report)},
+        intensity_{intensity},
+        work_{puzzle.family} {}
 
   // Tests the trimmer, calls `ready`, and mines until something fails.
   void run(Trimmer& trimmer, const std::function<void()>& ready);

@@ -3,10 +3,16 @@
 #include <utility>
 
 #include "pow/keys.hpp"
+#include "support/error.hpp"
 
 namespace corella {
 
 void WorkSource::assign(protocol::Job job, Time now) {
+  if (family_ == Family::cuckaroo && job.pre_pow.size() != kMiningHashBytes) {
+    throw Error{Fault::protocol,
+                "a Cuckaroo job's \"pre_pow\" is a mining hash of {} bytes, and this one has {}",
+                kMiningHashBytes, job.pre_pow.size()};
+  }
   if (job.new_tip) pause();
   job_ = std::move(job);
   received_ = now;
@@ -24,7 +30,8 @@ bool WorkSource::has_work(Time now) const {
 GraphTask WorkSource::take() {
   --job_.nonce_count;
   const std::uint64_t nonce = job_.first_nonce++;
-  return {grin_keys(job_.pre_pow, nonce), nonce, job_.id, tip_.get_token()};
+  const auto keys_of = family_ == Family::cuckaroo ? tari_keys : grin_keys;
+  return {keys_of(job_.pre_pow, nonce), nonce, job_.id, tip_.get_token()};
 }
 
 }  // namespace corella

@@ -12,7 +12,10 @@ class WorkSource {
   // Older than this, a job is surely dead and only wastes power.
   static constexpr Duration kOldestJob = std::chrono::minutes{30};
 
-  // Graphs of earlier jobs go on, unless this one is on a new tip.
+  explicit WorkSource(Family family = Family::cuckatoo) : family_{family} {}
+
+  // Graphs of earlier jobs go on, unless this one is on a new tip. Fails with Fault::protocol if
+  // the job cannot be one of this family.
   void assign(protocol::Job job, Time now);
   void pause();
 
@@ -21,6 +24,7 @@ class WorkSource {
   [[nodiscard]] GraphTask take();
 
  private:
+  Family family_;
   protocol::Job job_;  // with the nonces still to do
   Time received_;
   std::stop_source tip_;

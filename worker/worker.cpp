@@ -129,12 +129,7 @@ class Worker {
                   "the master speaks protocol version {}, and this worker {}. Update the older.",
                   welcome.version, protocol::kVersion};
     }
-    if (welcome.edge_bits < kMinEdgeBits || welcome.edge_bits > kMaxEdgeBits ||
-        welcome.proof_size == 0 || welcome.proof_size % 2 != 0) {
-      throw Error{Fault::protocol,
-                  "the master must ask for {} to {} edge bits and an even proof size", kMinEdgeBits,
-                  kMaxEdgeBits};
-    }
+    const Puzzle puzzle = welcome.asked();
     enter(Phase::serving);
     if (welcome.send_log.value_or(false)) {
       log::redirect([this](log::Level level, std::string_view message) {
@@ -143,8 +138,7 @@ class Worker {
       });
     }
     miner_.emplace(
-        Puzzle{welcome.edge_bits, welcome.proof_size}, hangs_,
-        [this](const auto& message) { send(message); }, settings_.intensity);
+        puzzle, hangs_, [this](const auto& message) { send(message); }, settings_.intensity);
     run_detached([this, welcome] { guarded([&] { use_device(welcome); }); });
   }
 
@@ -162,12 +156,13 @@ class Worker {
       sensors_.emplace([this, address] { return sensors::read(address, settings_.sensors); });
     });
     auto options = settings_.options;
-    options.edge_bits = welcome.edge_bits;
+    options.puzzle = welcome.asked();
     // Never destroyed: after a fault that could block, and the report must get out.
     trimmer_ = open_trimmer(info, options);
     miner().run(*trimmer_, [&] {
       if (info.is_gpu) hangs_.done(deadline);
-      send(protocol::Ready{to_string(info.id), info.name, trimmer_->description()});
+      send(protocol::Ready{to_string(info.id), info.name, trimmer_->description(),
+                           name_of(options.puzzle)});
     });
   }
 

@@ -14,7 +14,7 @@ struct WorkerSettings {
   std::string token;
   DeviceChoice device;
   bool list_devices = false;
-  TrimmerOptions options;  // but the master decides the edge bits
+  TrimmerOptions options;  // but the master decides the puzzle
   unsigned intensity = kFullIntensity;
   sensors::Choice sensors;
 };

@@ -44,10 +44,16 @@ DEVICE u32 place_of(const Web web, u32 node, u32 side) {
 
 DEVICE u32 node_at(const Web web, u32 place) { return web.pairs[place & ~3u] - 1 + place % 2; }
 
+DEVICE bool meets_another(const Web web, u32 place) {
+  return CUCKAROO ? degree_of(global_read(web.pairs + place)) > 1
+                  : degree_of(global_read(web.pairs + (place ^ 1))) > 0;
+}
+
 // peel_clear: empties the web `out`.
 // Work:  one thread for each edge of its capacity.
 // Costs: 40 B written for each.
 KERNEL void peel_clear(STEP_PARAMETERS(GridStep)) {
+  if (*abandoned_ticket == ticket) return;
   const Web web = web_at(part0, step.out);
   const uint4 zero = {0, 0, 0, 0};
   for (u32 pair = global_index(); pair < 2 * web.slots; pair += group_count() * THREADS) {
@@ -82,9 +88,9 @@ DEVICE u32 remove_edge(const Web web, u32 edge, u32 side) {
   if (u == TAKEN) return web.capacity;
   const u32 near = side == 0 ? u : v, far = side == 0 ? v : u;
   global_add(web.pairs + near, -token_of(edge));
-  const u32 far_word = global_add(web.pairs + far, -token_of(edge));
-  const u32 partner = global_read(web.pairs + (far ^ 1));
-  const bool goes_on = (degree_of(far_word) == 1) & (degree_of(partner) == 1);
+  const u32 far_word = global_add(web.pairs + far, -token_of(edge)) - token_of(edge);
+  const u32 partner = CUCKAROO ? far_word : global_read(web.pairs + (far ^ 1));
+  const bool goes_on = (CUCKAROO | (degree_of(far_word) == 0)) & (degree_of(partner) == 1);
   return goes_on ? partner >> 8 : web.capacity;
 }
 
@@ -99,8 +105,8 @@ KERNEL void peel(STEP_PARAMETERS(GridStep)) {
   if (edge >= min(counts[kTallyLinked], web.capacity)) return;
   const u32 u = global_read(web.edges + 2 * edge), v = web.edges[2 * edge + 1];
   if (u == TAKEN) return;
-  const bool u_goes_on = degree_of(global_read(web.pairs + (u ^ 1))) > 0;
-  const bool v_goes_on = degree_of(global_read(web.pairs + (v ^ 1))) > 0;
+  const bool u_goes_on = meets_another(web, u);
+  const bool v_goes_on = meets_another(web, v);
   if (u_goes_on & v_goes_on) return;
   for (u32 steps = 0; steps < PATH_STEPS && edge < web.capacity; ++steps) {
     edge = remove_edge(web, edge, (u_goes_on + steps) % 2);

@@ -1,4 +1,4 @@
-// sieve: drops each edge whose near node has no partner in its line's filter.
+// sieve: drops each edge that meets no other at its near node, by its line's filter.
 // Work:  each group takes line after line; each warp takes a run of its cells, one at a time.
 // In:    cells without loose entries.
 // Out:   the survivors turned round: in place, or with every `merged` cells as one in another grid.
@@ -10,7 +10,7 @@
 DEVICE void finish_marks(const Run* run, const struct GridStep step) {}
 
 DEVICE bool passes(const Run* run, Entry* entry, bool exists) {
-  const Probe partner = probe_for(near_offset_of(*entry) ^ 1, run->origin, run->round);
+  const Probe partner = probe_for(near_spot_of(*entry) ^ 1, run->origin, run->round);
   return holds(run->filter, partner) & exists;
 }
 

@@ -58,8 +58,8 @@ DEVICE void mark_cell(const Run* run, const Bucket cell, u32 size) {
     UNROLL
     for (int i = 0; i < DEPTH; ++i) {
       if (i % 2 == 0 && start + i * WARP >= size) break;
-      const Probe node = probe_for(near_offset_of(entries[i]), run->origin, run->round);
-      local_or(run->filter + node.word, i * WARP < left ? node.bits : 0);
+      const Probe node = probe_for(near_spot_of(entries[i]), run->origin, run->round);
+      mark_spots(run->filter + node.word, i * WARP < left ? node.bits : 0);
     }
   }
 }

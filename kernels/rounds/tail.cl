@@ -36,8 +36,8 @@ KERNEL void tail(STEP_PARAMETERS(GridStep)) {
       UNROLL
       for (u32 i = 0; i < 4; ++i) {
         if (first + i * team >= cell.size) continue;
-        const Probe node = probe_for(near_offset_of(entries[i]), 0, step.round);
-        local_or(memory->filter + node.word, node.bits);
+        const Probe node = probe_for(near_spot_of(entries[i]), 0, step.round);
+        mark_spots(memory->filter + node.word, node.bits);
       }
     }
   }
@@ -52,7 +52,7 @@ KERNEL void tail(STEP_PARAMETERS(GridStep)) {
       UNROLL
       for (u32 i = 0; i < 4; ++i) {
         if (first + i * team >= cell.size) continue;
-        const Probe partner = probe_for(near_offset_of(entries[i]) ^ 1, 0, step.round);
+        const Probe partner = probe_for(near_spot_of(entries[i]) ^ 1, 0, step.round);
         if (!holds(memory->filter, partner)) continue;
         const u32 slot = step.spread_bits > 2 ? take_turn(memory->kept + cross)
                                               : local_add(memory->kept + cross, 1);

@@ -1,4 +1,4 @@
-// trim: drops each edge whose near node has no partner (node ^ 1). Exact.
+// trim: drops each edge that meets no other at its near node. Exact.
 // Work:  2^spread_bits groups share a line, and take its fine buckets one after another.
 // In:    fine buckets.
 // Out:   the line's cells, holding
@@ -8,6 +8,7 @@
 // Costs: 6 B read for each edge, its half twice; 6 B written for each survivor (EMIT_DEAD: 4 B for
 //        each death). Bound by bandwidth, or by the hash for each survivor with HASH_FAR_END.
 
+#include "kernels/common/junctions.cl"
 #include "kernels/common/scatter.cl"
 
 #define MARK_QUADS 6
@@ -32,16 +33,14 @@ DEVICE void load_batch(Quad* quads, const Source bucket, u32 start) {
   for (u32 q = 0; q < QUADS; ++q) load_quad(quads + q, bucket, start + index_in_batch(q));
 }
 
-DEVICE void mark(LOCAL u32* nodes, u32 low) { local_or(nodes + low / 32, 1u << low % 32); }
-
 DEVICE void mark_quad(LOCAL u32* nodes, const Quad* loaded, u32 index, u32 size) {
   if (index + 4 <= size) {
     UNROLL
-    for (u32 i = 0; i < 4; ++i) mark(nodes, half_in(loaded, i));
+    for (u32 i = 0; i < 4; ++i) mark_node(nodes, half_in(loaded, i));
   } else if (index < size) {
     UNROLL
     for (u32 i = 0; i < 3; ++i) {
-      if (index + i < size) mark(nodes, half_in(loaded, i));
+      if (index + i < size) mark_node(nodes, half_in(loaded, i));
     }
   }
 }
@@ -66,8 +65,7 @@ DEVICE void choose(bool* chosen, LOCAL const u32* nodes, const Quad* quads, u32 
   UNROLL
   for (u32 i = 0; i < 4 * QUADS; ++i) {
     const u32 low = low_bits(half_in(quads + i / 4, i % 4), LOW_BITS);
-    const bool partnered = nodes[low / 32] >> (low ^ 1) % 32 & 1;
-    chosen[i] = (partnered != EMIT_DEAD) & (index_in_batch(i / 4) + i % 4 < remaining);
+    chosen[i] = (leads_on(nodes, low) != EMIT_DEAD) & (index_in_batch(i / 4) + i % 4 < remaining);
   }
 }
 

@@ -11,18 +11,30 @@ namespace {
 
 TEST(Finder, FindsCyclesThatShareEdges) {
   const std::vector<Edge> edges{{0, 0}, {2, 1}, {3, 2}, {1, 3}, {3, 4}, {1, 5}};
-  EXPECT_EQ(find_cycles(edges, 4).cycles.size(), 2);
-  EXPECT_TRUE(find_cycles(edges, 6).cycles.empty());
-  EXPECT_TRUE(find_cycles({}, 42).cycles.empty());
+  EXPECT_EQ(find_cycles(edges, Family::cuckatoo, 4).cycles.size(), 2);
+  EXPECT_TRUE(find_cycles(edges, Family::cuckatoo, 6).cycles.empty());
+  EXPECT_TRUE(find_cycles({}, Family::cuckatoo, 42).cycles.empty());
+}
+
+TEST(Finder, MeetsAtEqualNodesInCuckarooAndNeverTurnsBack) {
+  // Three ways from U node 0 to U node 1, and a tree that a walk of six could go round.
+  const std::vector<Edge> edges{{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0, 2},
+                                {1, 2}, {7, 4}, {7, 5}, {7, 6}};
+  EXPECT_EQ(find_cycles(edges, Family::cuckaroo, 4).cycles.size(), 3);
+  for (const unsigned length : {2U, 6U, 8U})
+    EXPECT_TRUE(find_cycles(edges, Family::cuckaroo, length).cycles.empty()) << length;
+  const std::vector<Edge> doubled{{3, 5}, {3, 4}, {3, 5}, {3, 5}};
+  EXPECT_THAT(find_cycles(doubled, Family::cuckaroo, 2).cycles,
+              testing::ElementsAre(Cycle{{3, 5}, {3, 5}}));
 }
 
 TEST(Finder, GivesUpOnADenseGraphAndSaysSo) {
   std::vector<Edge> edges;
   edges.reserve(1600);
   for (std::uint32_t i = 0; i < 1600; ++i) edges.push_back({i / 40, i % 40});
-  const auto no_cycles = find_cycles(edges, 42, {.steps = 100'000});
+  const auto no_cycles = find_cycles(edges, Family::cuckatoo, 42, {.steps = 100'000});
   EXPECT_FALSE(no_cycles.complete);
-  const auto too_many = find_cycles(edges, 8, {.cycles = 5});
+  const auto too_many = find_cycles(edges, Family::cuckatoo, 8, {.cycles = 5});
   EXPECT_FALSE(too_many.complete);
   EXPECT_EQ(too_many.cycles.size(), 5);
 }
@@ -32,7 +44,7 @@ TEST(Finder, GivesUpOnACrowdedNodeAndSaysSo) {
   std::vector<Edge> star;
   star.reserve(100'000);
   for (std::uint32_t v = 0; v < 100'000; ++v) star.push_back({0, v});
-  EXPECT_FALSE(find_cycles(star, 42, {.steps = 100'000}).complete);
+  EXPECT_FALSE(find_cycles(star, Family::cuckatoo, 42, {.steps = 100'000}).complete);
 }
 
 TEST(FinderPool, PushesBackWhenFullAndRunsEveryTask) {

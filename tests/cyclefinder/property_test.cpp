@@ -50,7 +50,7 @@ TEST(FinderProperty, EqualsExhaustiveSearchWithSharedAndDuplicateEdges) {
     for (Edge& edge : edges) edge = {any_below(nodes), any_below(nodes)};
     const EdgeSet distinct{edges.begin(), edges.end()};
     for (const unsigned length : {2U, 4U, 6U}) {
-      const auto search = find_cycles(edges, length);
+      const auto search = find_cycles(edges, Family::cuckatoo, length);
       std::multiset<EdgeSet> found;
       EdgeSet used;
       for (const Cycle& cycle : search.cycles) {
@@ -85,19 +85,21 @@ TEST(FinderProperty, GivesExactlyTheProofsThatVerify) {
   std::size_t proofs_seen = 0;
   std::size_t cycles_seen = 0;
   for_all([&](Keys keys) {
-    for (unsigned trial = 0; trial < 9; ++trial, ++keys[0]) {
-      const Puzzle puzzle{4, 2 + (2 * (trial % 3))};
+    for (unsigned trial = 0; trial < 12; ++trial, ++keys[0]) {
+      const Puzzle puzzle{4, 2 + (2 * (trial % 3)),
+                          trial % 2 == 0 ? Family::cuckatoo : Family::cuckaroo};
+      Graph graph{keys, puzzle};
       std::vector<Edge> edges;
       std::vector<std::uint32_t> indices;
       for (std::uint32_t index = 0; index < 16; ++index) {
-        edges.push_back(edge_at(keys, 4, index));
+        edges.push_back(graph.edge(index));
         indices.push_back(index);
       }
       Proof chosen;
       std::vector<Proof> expected;
       exhaust(keys, puzzle, chosen, expected);
-      const auto found = find_cycles(edges, puzzle.proof_size);
-      RC_ASSERT(proofs_of(found.cycles, keys, 4, indices).proofs == expected);
+      const auto found = find_cycles(edges, puzzle.family, puzzle.proof_size);
+      RC_ASSERT(proofs_of(found.cycles, graph, indices).proofs == expected);
       proofs_seen += expected.size();
       cycles_seen += found.cycles.size();
     }

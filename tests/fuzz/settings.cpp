@@ -3,6 +3,7 @@
 #include "cli/equal_command.hpp"
 #include "cli/mine_options.hpp"
 #include "cli/settings_file.hpp"
+#include "config/algorithm.hpp"
 #include "config/config_file.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
@@ -20,7 +21,7 @@ class DryMine final : public cli::Command {
   void declare(cli::Flags& flags) override { options_.declare(flags); }
   int run() override {
     const auto settings = options_.settings();
-    require(settings.edge_bits >= kMinEdgeBits && settings.edge_bits <= kMaxEdgeBits,
+    require(settings.puzzle.edge_bits >= kMinEdgeBits && settings.puzzle.edge_bits <= kMaxEdgeBits,
             "the graph has a size that Corella solves");
     return 0;
   }

@@ -17,11 +17,11 @@ void plan_with(const StoredTuning& stored) {
                              .shared_memory_bytes = 227 << 10,
                              .max_group_threads = 1024,
                              .multiprocessors = 132};
-  const auto& [edge_bits, memory_cap, shared_memory_cap] = stored.workload;
-  require(edge_bits >= kMinEdgeBits && edge_bits <= kMaxEdgeBits, "a tuning is for a real graph");
+  const auto& [puzzle, memory_cap, shared_memory_cap] = stored.workload;
+  require(puzzle_named(name_of(puzzle)) == puzzle, "a tuning is for a real graph");
   const auto limits =
       limits_of(card, kMemory, {.memory_cap = memory_cap, .shared_memory_cap = shared_memory_cap});
-  const Plan plan = make_plan(edge_bits, limits, stored.tuning);
+  const Plan plan = make_plan(puzzle, limits, stored.tuning);
   require(plan.memory_bytes() <= memory_cap, "a plan keeps to its memory");
   for (const Step& step : plan.steps({plan.rounds.fewest, 42}, plan.choice.lanes)) {
     const KernelRow& row = plan.kernels.at(step.kernel);

@@ -39,15 +39,19 @@ class AmdCompiler : public testing::TestWithParam<Radeon> {
   }
 
   std::string assembly_of(const std::string& source) {
-    const auto path = folder_.path() / "kernel";
-    replace_file(path, source);
-    const auto command = formatted(
+    const auto compiler = formatted(
         "'{}' -x cl -cl-std=CL1.2 -O3 -Werror -target amdgcn-amd-amdhsa -mcpu={} "
-        "--rocm-device-lib-path='{}' -S '{}' -o '{}.s'",
-        kClang, GetParam().architecture, amd_libraries().string(), path.string(), path.string());
-    // NOLINTNEXTLINE(bugprone-command-processor): the command holds only what this file wrote.
-    EXPECT_EQ(std::system(command.c_str()), 0);
-    return read_file(path.string() + ".s").value_or("");
+        "--rocm-device-lib-path='{}'",
+        kClang, GetParam().architecture, amd_libraries().string());
+    const auto version = std::filesystem::last_write_time(kClang).time_since_epoch().count();
+    return compiled_once(formatted("{}\n{}\n{}", compiler, version, source), [&] {
+      const auto path = folder_.path() / "kernel";
+      replace_file(path, source);
+      const auto command = formatted("{0} -S '{1}' -o '{1}.s'", compiler, path.string());
+      // NOLINTNEXTLINE(bugprone-command-processor): the command holds only what this file wrote.
+      EXPECT_EQ(std::system(command.c_str()), 0);
+      return read_file(path.string() + ".s").value_or("");
+    });
   }
 
  private:
@@ -72,17 +76,22 @@ int figure_in(const std::string& assembly, const std::string& name) {
   return largest;
 }
 
-Plan plan_on(const Radeon& radeon, std::uint64_t gib) {
+Plan plan_on(const Radeon& radeon, std::uint64_t gib, const Puzzle& puzzle = {}) {
   const auto card = radeon.info(gib * kGiB);
-  return make_plan(32, limits_of(card, card.memory_bytes, {}), default_tuning(card));
+  return make_plan(puzzle, limits_of(card, card.memory_bytes, {}), default_tuning(card));
 }
 
-// The plans of 16, 24, 8 and 3 GB cards, and a graph that is small enough for the wide opening.
+// The plans of 16, 24, 8 and 3 GB cards, two for Cuckaroo, and a graph that is small enough for the
+// wide opening.
 std::vector<gpu::KernelSource> sources_for(const Radeon& radeon) {
-  std::vector plans{plan_on(radeon, 16), plan_on(radeon, 24), plan_on(radeon, 8),
-                    plan_on(radeon, 3)};
-  plans.push_back(must(
-      best_with<WideOpening>(all_plans(25, limits_of(radeon.info(kGiB), kGiB, {}), {.wide = 1}))));
+  std::vector plans{plan_on(radeon, 16),
+                    plan_on(radeon, 24),
+                    plan_on(radeon, 8),
+                    plan_on(radeon, 3),
+                    plan_on(radeon, 8, Puzzle::cuckaroo(29)),
+                    plan_on(radeon, 4, Puzzle::cuckaroo(29))};
+  plans.push_back(must(best_with<WideOpening>(
+      all_plans({25}, limits_of(radeon.info(kGiB), kGiB, {}), {.wide = 1}))));
   std::vector sources{ceiling_row("hash").source(1)};
   for (const Plan& plan : plans) {
     for (const KernelRow& row : plan.kernels) sources.push_back(row.source(plan.arena.parts()));

@@ -115,7 +115,7 @@ TEST_F(KernelCache, KeepsSourcePtxAndLogOnRequest) {
 
 class Compiler : public OnDevice {};
 INSTANTIATE_TEST_SUITE_P(On, Compiler, testing::Values("opencl_cpu", "opencl_gpu", "cuda"),
-                         OnDevice::name_of);
+                         OnDevice::kind_of);
 
 TEST_P(Compiler, AFailureShowsTheLog) {
   EXPECT_THAT(error_of([&] {
@@ -132,7 +132,7 @@ TEST_P(Compiler, AnImpossibleAllocationNamesTheDeviceAndTheBuffer) {
 }
 
 TEST_P(Compiler, RefusesAKernelWhoseSharedMemoryIsNotAsPlanned) {
-  const Plan plan = make_plan(11, limits_of(device(), kGiB, options_for(11)), {});
+  const Plan plan = make_plan({11}, limits_of(device(), kGiB, options_for({11})), {});
   const KernelRow& row = plan.kernels[plan.recover];
   EXPECT_EQ(row.shared_bytes(), 4 * row.constant("FILTER_WORDS"));
   auto source = row.source(1);
@@ -152,7 +152,7 @@ TEST(DriverJit, FinishesPtxAndShowsItsLogOnFailure) {
   const auto info = device_of_kind("cuda");
   if (!info) GTEST_SKIP() << "this machine has no cuda device";
   const auto device = gpu::open_device(*info);
-  const Plan plan = make_plan(19, limits_of(*info, kGiB, {}), {});
+  const Plan plan = make_plan({19}, limits_of(*info, kGiB, {}), {});
   const auto source = plan.kernels.front().source(1);
   const auto ptx = gpu::cuda::compile_with_nvrtc(
       source, {gpu::cuda::nvrtc_facts().architectures.front(), false}, false);
@@ -167,7 +167,7 @@ TEST(DriverJit, RunsAnImitatedCardsPtx) {
     GTEST_SKIP() << "this machine has no such cuda device";
   const auto imitated = gpu::imitating(*info, "sm_75");
   const auto device = gpu::open_device(imitated);
-  const auto source = make_plan(19, limits_of(imitated, kGiB, {}), {}).kernels.front().source(1);
+  const auto source = make_plan({19}, limits_of(imitated, kGiB, {}), {}).kernels.front().source(1);
   const auto image = device->compile(source, false).image;
   EXPECT_THAT(image, HasSubstr(".target sm_75"));
   EXPECT_NE(device->load(source, image), nullptr);
@@ -180,20 +180,28 @@ INSTANTIATE_TEST_SUITE_P(Sm, Nvrtc, testing::Values(75, 86, 89, 90, 120),
 TEST_P(Nvrtc, CompilesEveryKernelWithoutWarning) {
   if (const auto absent = error_of(gpu::cuda::nvrtc_facts); absent != "no error")
     GTEST_SKIP() << absent;
-  const auto target =
-      must(gpu::cuda::target_for(GetParam(), gpu::cuda::nvrtc_facts().architectures));
+  const auto facts = gpu::cuda::nvrtc_facts();
+  const auto target = must(gpu::cuda::target_for(GetParam(), facts.architectures));
   const auto card =
       GetParam() == 90 ? h100() : gpu::imitating(h100(), GetParam() == 75 ? "sm_75" : "sm_89");
   std::set<std::string> compiled;
-  for (const std::uint64_t gib : {GetParam() == 90 ? 79U : 7U, 3U}) {
-    const Plan plan = make_plan(32, limits_of(card, gib * kGiB, {}), default_tuning(card));
+  const unsigned most_gib = GetParam() == 90 ? 79 : 7;
+  for (const auto& [puzzle, gib] :
+       {std::pair{Puzzle{32}, most_gib}, {Puzzle{32}, 3}, {Puzzle::cuckaroo(29), most_gib}}) {
+    const Plan plan = make_plan(puzzle, limits_of(card, gib * kGiB, {}), default_tuning(card));
     for (const KernelRow& row : plan.kernels) {
       const auto source = row.source(1);
       if (!compiled.insert(source.text).second) continue;
-      const auto binary = gpu::cuda::compile_with_nvrtc(source, target, true);
-      EXPECT_THAT(binary.image, testing::StartsWith(target.native ? "\177ELF" : "//"));
-      EXPECT_THAT(binary.intermediate, HasSubstr(".loc"));
-      EXPECT_THAT(binary.log, testing::Not(HasSubstr("warning")));
+      const auto input =
+          formatted("NVRTC {}.{} {} {}\n{}", facts.major, facts.minor, target.architecture,
+                    join(gpu::cuda::nvrtc_options(true), " "), source.text);
+      const auto log = compiled_once(input, [&] {
+        const auto binary = gpu::cuda::compile_with_nvrtc(source, target, true);
+        EXPECT_THAT(binary.image, testing::StartsWith(target.native ? "\177ELF" : "//"));
+        EXPECT_THAT(binary.intermediate, HasSubstr(".loc"));
+        return binary.log;
+      });
+      EXPECT_THAT(log, testing::Not(HasSubstr("warning")));
     }
   }
 }

@@ -18,7 +18,7 @@ TEST(Imitation, GivesThePlanAndTuningOfTheRealCard) {
   real.multiprocessor = {1536, 24, 100 * kKiB, kKiB};
   real.bytes_per_second = 3.2 * 132 * 1980e6;
   const auto plan_on = [](const gpu::DeviceInfo& card) {
-    return make_plan(32, limits_of(card, 22 * kGiB, {}), default_tuning(card));
+    return make_plan({32}, limits_of(card, 22 * kGiB, {}), default_tuning(card));
   };
   const auto imitated = gpu::imitating(h100(), "sm_89");
   EXPECT_EQ(plan_on(imitated), plan_on(real));

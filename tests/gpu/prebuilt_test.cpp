@@ -99,12 +99,13 @@ TEST(PackagedKernels, ServeEverySizeOfCardNearlyAsWellAsNvrtc) {
     device.facts = card.info();
     device.is_prebuilt = [&](const auto& source) { return kernels.has(source, card.architecture); };
     for (std::uint64_t free = card.gib * kGiB; free > 3400 * kMiB; free -= free / 5) {
-      for (const unsigned edge_bits : {kDemoEdgeBitsOnGpus, 31U, 32U}) {
-        SCOPED_TRACE(formatted("C{} in {} on {} multiprocessors", edge_bits, size_text(free),
+      for (const Puzzle& puzzle :
+           {Puzzle{kDemoEdgeBitsOnGpus}, Puzzle{31}, Puzzle{32}, Puzzle::cuckaroo(29)}) {
+        SCOPED_TRACE(formatted("{} in {} on {} multiprocessors", name_of(puzzle), size_text(free),
                                card.multiprocessors));
         const auto limits = limits_of(device.facts, free, {});
-        const Plan plan = plan_for(device, limits, {.edge_bits = edge_bits});
-        const Plan best = make_plan(edge_bits, limits, default_tuning(device.facts));
+        const Plan plan = plan_for(device, limits, {.puzzle = puzzle});
+        const Plan best = make_plan(puzzle, limits, default_tuning(device.facts));
         EXPECT_TRUE(std::ranges::all_of(plan.kernels, [&](const KernelRow& row) {
           return device.can_compile(row.source(plan.arena.parts()));
         }));

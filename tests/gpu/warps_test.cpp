@@ -29,7 +29,7 @@ Answers answers_of(std::uint32_t thread, std::uint32_t width) {
 }
 
 class Warps : public OnDevice {};
-INSTANTIATE_TEST_SUITE_P(On, Warps, gpu_back_ends(), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, Warps, gpu_back_ends(), OnDevice::kind_of);
 
 TEST_P(Warps, VoteSumAndShareAtTheWidthOfTheDevice) {
   auto source = ceiling_row("answer").source(1);

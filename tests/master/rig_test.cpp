@@ -178,8 +178,7 @@ TEST(Productivity, NoticesWhenMostGraphsAreAbandonedAndForgetsIt) {
 
 TEST(Problems, NameTheLikelyCauseOfSharesThatAreRarerThanHourly) {
   const auto problems_at = [](std::uint64_t difficulty) {
-    return MiningStatus{.edge_bits = 32,
-                        .proof_size = 42,
+    return MiningStatus{.puzzle = {32},
                         .pools = {{"pool", PoolState::in_use}},
                         .share_difficulty = difficulty,
                         .cycles_a_share = static_cast<double>(difficulty),

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "pow/keys.hpp"
 #include "pow/verify.hpp"
 #include "tests/property.hpp"
 
@@ -12,7 +11,7 @@ TEST(ProofProperty, AnyMutationFails) {
   for_all([&] {
     const KnownSet& set = sets[any_below(sets.size())];
     const auto& [nonce, proofs] = *std::next(set.proofs.begin(), any_below(std::ssize(set.proofs)));
-    const Keys keys = test_keys({}, nonce);
+    const Keys keys = set.keys_of(nonce);
     const Proof& proof = proofs.front();
     RC_ASSERT(verify(keys, set.puzzle, proof) == Verdict::ok);
 

@@ -25,10 +25,10 @@ TEST(Verify, AcceptsEveryKnownCycleAndNoNeighbour) {
   for (const auto& set : known_sets()) {
     for (const auto& [nonce, proofs] : set.proofs) {
       Proof proof = proofs.front();
-      EXPECT_EQ(verify(test_keys({}, nonce), set.puzzle, proof), Verdict::ok);
-      EXPECT_NE(verify(test_keys({}, nonce + 1), set.puzzle, proof), Verdict::ok);
+      EXPECT_EQ(verify(set.keys_of(nonce), set.puzzle, proof), Verdict::ok);
+      EXPECT_NE(verify(set.keys_of(nonce + 1), set.puzzle, proof), Verdict::ok);
       proof[nonce % proof.size()] ^= 1;
-      EXPECT_NE(verify(test_keys({}, nonce), set.puzzle, proof), Verdict::ok);
+      EXPECT_NE(verify(set.keys_of(nonce), set.puzzle, proof), Verdict::ok);
     }
   }
 }

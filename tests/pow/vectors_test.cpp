@@ -69,7 +69,7 @@ TEST_F(GrinVectors, EndpointsMatch) {
   for (const auto& vector : all({"endpoints"})) {
     for (const auto& row : vector["edge_u_v"]) {
       for (const unsigned side : {0U, 1U}) {
-        EXPECT_EQ(node_of(stated_keys(vector), vector["edge_bits"], number(row[0]), side),
+        EXPECT_EQ(Graph(stated_keys(vector), {vector["edge_bits"]}).node(number(row[0]), side),
                   number(row[1 + side]));
       }
     }
@@ -124,6 +124,61 @@ TEST_F(GrinVectors, TheTestPoolAnswersSubmitsAsTheNodeDoes) {
     EXPECT_EQ(Json::parse(reply), Json::parse(vector["reply"].get<std::string>()))
         << vector["name"];
   }
+}
+
+class TariVectors : public OnDevice {
+ protected:
+  void SetUp() override {
+    const auto text = tari_vectors_text();
+    if (!text) GTEST_SKIP() << "tari_vectors.json is absent (beside CORELLA_VECTORS)";
+    file = Json::parse(*text);
+    ASSERT_FALSE(file.at("edge_hashes").empty() || file.at("proofs").empty());
+    OnDevice::SetUp();
+  }
+
+  static Keys keys_of(const Json& row) {
+    return tari_keys(bytes(row["mining_hash"]), row["nonce"]);
+  }
+
+  static constexpr Puzzle kPuzzle = Puzzle::cuckaroo(29);
+  Json file = Json::object();
+};
+INSTANTIATE_TEST_SUITE_P(On, TariVectors, testing::Values("cpu"), OnDevice::kind_of);
+
+TEST_P(TariVectors, EdgeHashesMatch) {
+  for (const auto& row : file["edge_hashes"]) {
+    const std::uint64_t edge = row["edge"];
+    EXPECT_EQ(hash_block(row["keys"], edge / kBlockEdges).at(edge % kBlockEdges),
+              number(row["hash"]));
+  }
+}
+
+TEST_P(TariVectors, ProofsVerifyHashAndScore) {
+  for (const auto& row : file["proofs"]) {
+    EXPECT_EQ(verify(keys_of(row), kPuzzle, row["proof"]), Verdict::ok);
+    EXPECT_NE(verify(keys_of(row), {kPuzzle.edge_bits}, row["proof"]), Verdict::ok);
+    const Hash hash = blake2b(pack_proof(row["proof"], kPuzzle.edge_bits));
+    EXPECT_EQ(to_hex(hash), row["hash"].get<std::string>());
+    EXPECT_EQ(tari_difficulty_of(hash), number(row["difficulty"]));
+  }
+}
+
+class TariProofs : public TariVectors {};
+INSTANTIATE_TEST_SUITE_P(On, TariProofs, testing::Values("opencl_gpu", "cuda"), OnDevice::kind_of);
+
+TEST_P(TariProofs, AreFoundAgainFromTheirHashAndNonce) {
+  const auto trimmer = open_trimmer(device(), options_for(kPuzzle));
+  for (const auto& row : file["proofs"]) {
+    EXPECT_THAT(proofs_in(*trimmer, kPuzzle, {keys_of(row)}),
+                testing::Contains(row["proof"].get<Proof>()));
+  }
+}
+
+TEST(TariDifficulty, TakesTheWholeHashAndIsCapped) {
+  EXPECT_EQ(tari_difficulty_of({}), UINT64_MAX);
+  EXPECT_EQ(tari_difficulty_of({0, 0, 0, 0, 0, 0, 0, 0, 0xff}), UINT64_MAX);
+  EXPECT_EQ(tari_difficulty_of({0x80}), 1);  // where Grin's rule gives 2
+  EXPECT_EQ(tari_difficulty_of({0, 0, 0, 0, 0, 0, 0, 1, 0x80}), UINT64_MAX / 3 * 2);
 }
 
 }  // namespace

@@ -24,16 +24,23 @@ class DeviceFaults : public OnGpu {
     return card;
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, DeviceFaults, gpu_back_ends(), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, DeviceFaults, gpu_back_ends(), OnDevice::kind_of);
 
 TEST_P(DeviceFaults, AFailedAllocationGivesASmallerPlanOrSaysWhatIsNeeded) {
-  const auto trimmer = open_trimmer(boaster(2 * kMiB), options_for(19));
+  const auto trimmer = open_trimmer(boaster(2 * kMiB), options_for({19}));
   const Keys keys = random_keys();
   EXPECT_LT(trimmer->memory_bytes(), 3 * kMiB);
   EXPECT_TRUE(std::ranges::includes(sorted_survivors(*trimmer, keys, 24),
-                                    sorted_survivors(*make_cpu_trimmer(19), keys, 24)));
-  EXPECT_THAT(error_of([&] { return open_trimmer(boaster(9 * kKiB), options_for(19)); }),
+                                    sorted_survivors(*make_cpu_trimmer({19}), keys, 24)));
+  EXPECT_THAT(error_of([&] { return open_trimmer(boaster(9 * kKiB), options_for({19})); }),
               HasSubstr("needs at least"));
+}
+
+TEST_P(DeviceFaults, AFailedAllocationMakesCuckarooSeedInSlices) {
+  const Puzzle puzzle = Puzzle::cuckaroo(19);
+  const auto trimmer = open_trimmer(boaster(4 * kMiB), options_for(puzzle));
+  EXPECT_THAT(trimmer->description(), testing::ContainsRegex("slices [2-4]"));
+  EXPECT_EQ(error_of([&] { self_test(*trimmer, puzzle); }), "no error");
 }
 
 TEST_P(DeviceFaults, NoMoreThanTheCapIsEverAskedFor) {
@@ -41,7 +48,7 @@ TEST_P(DeviceFaults, NoMoreThanTheCapIsEverAskedFor) {
     const auto card = std::make_shared<TamperedDevice>(device());
     std::uint64_t requested = 0;
     card->allocating = [&](std::uint64_t bytes) { requested += bytes; };
-    auto options = options_for(19);
+    auto options = options_for({19});
     options.memory_cap = cap;
     const auto claimed = open_trimmer(card, options)->memory_bytes();
     EXPECT_LE(requested, claimed);
@@ -52,11 +59,11 @@ TEST_P(DeviceFaults, NoMoreThanTheCapIsEverAskedFor) {
 // Each call of a worker's start is made to fail in turn: alone, and with all after it, as in CUDA.
 TEST_P(DeviceFaults, AnyCallThatFailsIsCuredOrEndsTheRunWithItsOwnError) {
   const auto card = std::make_shared<TamperedDevice>(device());
-  const auto options = options_for(11);
+  const auto options = options_for({11});
   // Once, since planning would take most of the time.
   const Plan plan =
       corella::plan_for(*card, limits_of(device(), card->free_bytes(), options), options);
-  const auto start = [&] { self_test(*make_gpu_trimmer(card, plan, options.compile), 11); };
+  const auto start = [&] { self_test(*make_gpu_trimmer(card, plan, options.compile), {11}); };
   start();  // fills the kernel cache, so that the calls repeat
   int faults = 0;
   for (const bool sticky : {false, true}) {
@@ -82,9 +89,9 @@ TEST_P(DeviceFaults, AnyCallThatFailsIsCuredOrEndsTheRunWithItsOwnError) {
 TEST_P(DeviceFaults, TheCallsThatMiningDoesNotRepeatFailAsClearly) {
   const auto card = std::make_shared<TamperedDevice>(device());
   card->before = [](std::string_view call) { throw Error{Fault::device, "{} failed", call}; };
-  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for(11)); }),
+  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for({11})); }),
             "device: free_bytes failed");
-  auto uncached = options_for(11);
+  auto uncached = options_for({11});
   uncached.compile = {};
   card->before = [](std::string_view call) {
     if (call == "compile" || call == "milliseconds_since")
@@ -94,17 +101,17 @@ TEST_P(DeviceFaults, TheCallsThatMiningDoesNotRepeatFailAsClearly) {
   card->before = [fail = card->before](std::string_view call) {
     if (call != "compile") fail(call);
   };
-  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for(11))->profile({}, {24}); }),
+  EXPECT_EQ(error_of([&] { return open_trimmer(card, options_for({11}))->profile({}, {24}); }),
             "device: milliseconds_since failed");
 }
 
 // NVIDIA's OpenCL would report it only after the events of the graph that is being trimmed.
 TEST_P(DeviceFaults, RecoveryWaitsForNoEvent) {
   const auto card = std::make_shared<TamperedDevice>(device());
-  const auto trimmer = open_trimmer(card, options_for(11));
+  const auto trimmer = open_trimmer(card, options_for({11}));
   card->before = [](std::string_view call) { EXPECT_NE(call, "wait"); };
   const Keys keys = random_keys();
-  EXPECT_THAT(trimmer->recover(keys, std::array{edge_at(keys, 11, 5).u}).indices,
+  EXPECT_THAT(trimmer->recover(keys, std::array{Graph{keys, {11}}.edge(5).u}).indices,
               testing::Contains(5U));
 }
 
@@ -130,7 +137,7 @@ std::vector<Corruption> corruptions() {
 // Hits each download of a graph in turn: the tally, the survivors, and the recovered edges.
 TEST_P(DeviceFaults, CorruptedResultsNeverBecomeAProof) {
   const auto card = std::make_shared<TamperedDevice>(device());
-  const auto trimmer = open_trimmer(card, options_for(11));
+  const auto trimmer = open_trimmer(card, options_for({11}));
   std::mt19937 random{7};
   std::map<std::string, int> outcomes;
   for (const auto& corrupt : corruptions()) {
@@ -141,8 +148,8 @@ TEST_P(DeviceFaults, CorruptedResultsNeverBecomeAProof) {
         corrupt({reinterpret_cast<std::uint32_t*>(bytes.data()), bytes.size() / 4}, random);
       };
       const auto outcome = error_of([&] {
-        for (const Proof& proof : proofs_in(*trimmer, {11}, self_test_graph(11))) {
-          EXPECT_EQ(verify(self_test_graph(11).keys, {11}, proof), Verdict::ok);
+        for (const Proof& proof : proofs_in(*trimmer, {11}, self_test_graph({11}))) {
+          EXPECT_EQ(verify(self_test_graph({11}).keys, {11}, proof), Verdict::ok);
         }
       });
       ++outcomes[outcome.substr(0, outcome.find(':'))];

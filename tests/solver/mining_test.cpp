@@ -37,13 +37,13 @@ class Saboteur final : public Trimmer {
   }
 
  private:
-  std::unique_ptr<Trimmer> real_ = make_cpu_trimmer(12);
+  std::unique_ptr<Trimmer> real_ = make_cpu_trimmer({12});
   Spoil spoil_;
 };
 
 std::string self_test_with(const std::function<void(Survivors&)>& spoil) {
   Saboteur trimmer{[&](Survivors& survivors, const auto&) { spoil(survivors); }};
-  return error_of([&] { self_test(trimmer, 12); });
+  return error_of([&] { self_test(trimmer, {12}); });
 }
 
 TEST(SelfTestOfAFaultyDevice, Fails) {

@@ -70,6 +70,13 @@ def run(*arguments, **options):
                           stdin=subprocess.DEVNULL, timeout=10 * PATIENCE, **options)
 
 
+def values(*arguments):
+    """What a command that succeeds prints with --json."""
+    result = run(*arguments, "--json")
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
 def is_in_state(state):
     return lambda status: status["state"] == state
 

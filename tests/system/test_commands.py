@@ -7,16 +7,10 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import CORELLA, SystemTest, run, until
+from harness import CORELLA, SystemTest, run, until, values
 
 TINY = ("--edge-bits", 10, "--proof-size", 8)
 PROOF = [46, 120, 175, 182, 399, 601, 656, 949]  # of nonce 3
-
-
-def values(*arguments):
-    result = run(*arguments, "--json")
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 class Standalone(SystemTest):

@@ -1,6 +1,5 @@
 #include "tests/trimmer/footprint.hpp"
 
-#include <cstring>
 #include <map>
 
 #include "tests/fixtures.hpp"
@@ -9,14 +8,6 @@ namespace corella::test {
 namespace {
 
 using Footprints = std::map<std::string_view, std::function<Footprint()>>;
-
-template <class Arguments>
-Arguments arguments_of(const Step& step) {
-  if (step.arguments.size() != sizeof(Arguments)) throw std::logic_error{"other arguments"};
-  Arguments arguments{};
-  std::memcpy(&arguments, step.arguments.data(), sizeof arguments);
-  return arguments;
-}
 
 Extent blocks_at(std::uint64_t offset, std::uint64_t blocks, std::uint64_t bytes,
                  const Plan& plan) {
@@ -52,12 +43,29 @@ Footprint posted_footprint(const Step& step, const Plan& plan) {
       .at(row.name);
 }
 
+Footprint tiled_footprint(const Step& step, const Plan& plan) {
+  const KernelRow& row = plan.kernels[step.kernel];
+  const auto on = arguments_of<kernels::TiledStep>(step);
+  const auto slice = [&](const kernels::Grid& grid) {
+    return extent_of(grid, 0, 1, on.first_cut, on.cuts, plan);
+  };
+  const Moment middle{step.round, Moment::middle};
+  if (row.name == "tiled_seed") return {{}, {slice(on.out)}, middle};
+  return {
+      {slice(on.in)},
+      {extent_of(on.out, 0, plan.geometry.lines(), 0,
+                 row.name == "tiled_scatter" ? plan.geometry.fines() : row.constant("BINS"), plan),
+       blocks_at(on.latecomers_offset, step.groups, on.latecomers_bytes, plan)},
+      middle};
+}
+
 Footprint screen_footprint(const Step& step, const Plan& plan) {
   const auto on = arguments_of<kernels::ScreenStep>(step);
   const KernelRow& row = plan.kernels[step.kernel];
+  if (row.name == "dismiss") return {.moment = {step.round, Moment::start}};
   const std::uint32_t fines = row.geometry.fines();
-  const std::uint64_t relay_buckets =
-      std::uint64_t{kernels::kGenerations} * kernels::kGenerationTiers << row.constant("TIER_BITS");
+  const std::uint64_t relay_buckets = std::uint64_t{row.constant("RELAY_TIERS")}
+                                      << row.constant("RELAY_TIER_BITS");
   Footprint footprint{.written = {blocks_at(on.own_offset, row.geometry.fine_buckets(),
                                             std::uint64_t{8} * on.own_capacity, plan),
                                   blocks_at(on.relay_offset, relay_buckets,
@@ -146,6 +154,7 @@ Extent extent_of(const kernels::Grid& grid, std::uint32_t first_line, std::uint3
 Footprint footprint_of(const Step& step, const Plan& plan) {
   const std::string_view file = plan.kernels[step.kernel].file;
   if (file.starts_with("kernels/openings/posted/")) return posted_footprint(step, plan);
+  if (file.starts_with("kernels/openings/tiled/")) return tiled_footprint(step, plan);
   if (file.starts_with("kernels/rounds/screen/")) return screen_footprint(step, plan);
   return grid_footprint(step, plan);
 }

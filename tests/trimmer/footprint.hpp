@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+#include <stdexcept>
 #include <vector>
 
 #include "trimmer/plan.hpp"
@@ -28,6 +30,14 @@ struct Footprint {
 };
 
 [[nodiscard]] Footprint footprint_of(const Step& step, const Plan& plan);
+
+template <class Arguments>
+Arguments arguments_of(const Step& step) {
+  if (step.arguments.size() != sizeof(Arguments)) throw std::logic_error{"other arguments"};
+  Arguments arguments{};
+  std::memcpy(&arguments, step.arguments.data(), sizeof arguments);
+  return arguments;
+}
 
 [[nodiscard]] kernels::GridStep grid_step_of(const Step& step);
 

@@ -24,23 +24,24 @@ Plan peeling(Plan plan, unsigned after_rounds, std::uint32_t edges) {
   return plan;
 }
 
-std::vector<Plan> OnGpu::plans_for(unsigned edge_bits,
+std::vector<Plan> OnGpu::plans_for(const Puzzle& puzzle,
                                    const std::function<void(DeviceLimits&)>& restrict,
                                    unsigned fewest_rounds, const Tuning& tuning) const {
-  auto limits = limits_of(device(), device().memory_bytes, options_for(edge_bits));
+  auto limits = limits_of(device(), device().memory_bytes, options_for(puzzle));
   limits.multiprocessors = 8;
   if (restrict) restrict(limits);
-  return all_plans(edge_bits, limits, tuning, fewest_rounds);
+  return all_plans(puzzle, limits, tuning, fewest_rounds);
 }
 
-Plan OnGpu::plan_for(unsigned edge_bits, const Tuning& tuning) const {
-  return must(best_with<SlicedOpening>(plans_for(edge_bits, {}, 1, tuning)));
+Plan OnGpu::plan_for(const Puzzle& puzzle, const Tuning& tuning) const {
+  return must(best_with<SlicedOpening>(plans_for(puzzle, {}, 1, tuning)));
 }
 
 Plan OnGpu::squeezed_plan(unsigned edge_bits,
                           const std::function<bool(const SlicedOpening&)>& wanted) const {
   for (std::uint64_t memory = 16 * edge_count(edge_bits);; memory -= memory / 16) {
-    const auto plans = plans_for(edge_bits, [&](auto& limits) { limits.memory_bytes = memory; }, 8);
+    const auto plans =
+        plans_for({edge_bits}, [&](auto& limits) { limits.memory_bytes = memory; }, 8);
     if (const auto plan = best_with(plans, wanted)) return *plan;
   }
 }
@@ -53,7 +54,7 @@ Plan OnGpu::lean_plan() const {
 
 Plan OnGpu::wide_plan(unsigned edge_bits, Tuning tuning, std::uint32_t cuts) const {
   tuning.wide = 1;
-  return must(best_with<WideOpening>(plans_for(edge_bits, {}, 8, tuning), [&](const auto& any) {
+  return must(best_with<WideOpening>(plans_for({edge_bits}, {}, 8, tuning), [&](const auto& any) {
     return any.rounds == 8 && any.cuts == cuts;
   }));
 }
@@ -61,12 +62,22 @@ Plan OnGpu::wide_plan(unsigned edge_bits, Tuning tuning, std::uint32_t cuts) con
 Plan OnGpu::posted_plan(unsigned edge_bits, const Tuning& tuning,
                         const std::function<void(DeviceLimits&)>& restrict) const {
   return must(
-      best_with<PostedOpening>(plans_for(edge_bits, restrict, tuning.lean_rounds + 1, tuning)));
+      best_with<PostedOpening>(plans_for({edge_bits}, restrict, tuning.lean_rounds + 1, tuning)));
 }
 
-Plan OnGpu::screened_plan(unsigned edge_bits, const Tuning& tuning) const {
-  for (const Plan& plan : plans_for(edge_bits, {}, 0, tuning)) {
-    if (plan.later.screen &&
+Plan OnGpu::tiled_plan(unsigned edge_bits, unsigned rounds, std::uint32_t slices,
+                       const Tuning& tuning,
+                       const std::function<void(DeviceLimits&)>& restrict) const {
+  return must(best_with<TiledOpening>(
+      plans_for(Puzzle::cuckaroo(edge_bits), restrict, rounds, tuning), [&](const auto& any) {
+        return any.rounds.size() == rounds && !any.later_cells &&
+               divide_up(any.cuts, any.slice_cuts) == slices;
+      }));
+}
+
+Plan OnGpu::screened_plan(const Puzzle& puzzle, const Tuning& tuning, bool ends_split) const {
+  for (const Plan& plan : plans_for(puzzle, {}, 0, tuning)) {
+    if (plan.later.screen && plan.choice.ends_split == ends_split &&
         std::holds_alternative<WideOpening>(plan.opening) == (tuning.wide != 0))
       return plan;
   }
@@ -74,20 +85,22 @@ Plan OnGpu::screened_plan(unsigned edge_bits, const Tuning& tuning) const {
 }
 
 std::unique_ptr<Trimmer> OnGpu::trimmer_for(const Plan& plan) const {
-  return make_gpu_trimmer(gpu::open_device(device()), plan, options_for(0).compile);
+  return make_gpu_trimmer(gpu::open_device(device()), plan, options_for({}).compile);
 }
 
-std::vector<std::pair<unsigned, std::unique_ptr<Trimmer>>> OnEveryTrimmer::trimmers() const {
-  std::vector<std::pair<unsigned, std::unique_ptr<Trimmer>>> all;
+std::vector<std::pair<Puzzle, std::unique_ptr<Trimmer>>> OnEveryTrimmer::trimmers() const {
+  std::vector<std::pair<Puzzle, std::unique_ptr<Trimmer>>> all;
   if (GetParam() == "cpu") {
-    for (const unsigned edge_bits : {11U, 14U})
-      all.emplace_back(edge_bits, make_cpu_trimmer(edge_bits));
+    for (const Puzzle& puzzle :
+         {Puzzle{11}, Puzzle{14}, Puzzle::cuckaroo(11), Puzzle::cuckaroo(14)})
+      all.emplace_back(puzzle, make_cpu_trimmer(puzzle));
     return all;
   }
-  for (Plan plan : {plan_for(11), wide_plan(), lean_plan(), posted_plan(), screened_plan(),
-                    peeling(plan_for(11), 12, 512)}) {
+  for (Plan plan : {plan_for({11}), wide_plan(), lean_plan(), posted_plan(), screened_plan(),
+                    peeling(plan_for({11}), 12, 512), screened_plan(Puzzle::cuckaroo(14), {}, true),
+                    peeling(tiled_plan(), 12, 512)}) {
     plan.rounds.usual = plan.rounds.most = 32;
-    all.emplace_back(plan.geometry.edge_bits, trimmer_for(plan));
+    all.emplace_back(plan.geometry.puzzle(), trimmer_for(plan));
   }
   return all;
 }

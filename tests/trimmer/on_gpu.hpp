@@ -28,12 +28,12 @@ template <class Kind>
 class OnGpu : public OnDevice {
  protected:
   // The plans for any number of rounds from `fewest_rounds` on.
-  [[nodiscard]] std::vector<Plan> plans_for(unsigned edge_bits,
+  [[nodiscard]] std::vector<Plan> plans_for(const Puzzle& puzzle,
                                             const std::function<void(DeviceLimits&)>& restrict = {},
                                             unsigned fewest_rounds = 1,
                                             const Tuning& tuning = {}) const;
   // Sliced, with all the memory that it wants.
-  [[nodiscard]] Plan plan_for(unsigned edge_bits, const Tuning& tuning = {}) const;
+  [[nodiscard]] Plan plan_for(const Puzzle& puzzle, const Tuning& tuning = {}) const;
   // The sliced plan for ever less memory, until it is of the kind wanted.
   [[nodiscard]] Plan squeezed_plan(unsigned edge_bits,
                                    const std::function<bool(const SlicedOpening&)>& wanted) const;
@@ -42,7 +42,12 @@ class OnGpu : public OnDevice {
                                std::uint32_t cuts = 9) const;
   [[nodiscard]] Plan posted_plan(unsigned edge_bits = 14, const Tuning& tuning = {.lean_rounds = 2},
                                  const std::function<void(DeviceLimits&)>& restrict = {}) const;
-  [[nodiscard]] Plan screened_plan(unsigned edge_bits = 11, const Tuning& tuning = {}) const;
+  // Cuckaroo's, for any number of rounds from `rounds` on.
+  [[nodiscard]] Plan tiled_plan(unsigned edge_bits = 11, unsigned rounds = 3,
+                                std::uint32_t slices = 1, const Tuning& tuning = {},
+                                const std::function<void(DeviceLimits&)>& restrict = {}) const;
+  [[nodiscard]] Plan screened_plan(const Puzzle& puzzle = {11}, const Tuning& tuning = {},
+                                   bool ends_split = false) const;
   [[nodiscard]] std::unique_ptr<Trimmer> trimmer_for(const Plan& plan) const;
 
   Keys random_keys() { return {random_(), random_(), random_(), random_()}; }
@@ -54,8 +59,8 @@ class OnGpu : public OnDevice {
 // Runs on a trimmer of each kind that the device has, the CPU too.
 class OnEveryTrimmer : public OnGpu {
  protected:
-  // The sizes are C11 and C14.
-  [[nodiscard]] std::vector<std::pair<unsigned, std::unique_ptr<Trimmer>>> trimmers() const;
+  // The puzzles are C11, C14, CR11 and CR14.
+  [[nodiscard]] std::vector<std::pair<Puzzle, std::unique_ptr<Trimmer>>> trimmers() const;
 };
 
 inline auto gpu_back_ends() { return testing::Values("opencl_cpu", "opencl_gpu", "cuda"); }

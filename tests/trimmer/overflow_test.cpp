@@ -28,6 +28,10 @@ Plan cramped(Plan plan, std::uint32_t entries) {
                           wide.seeded = {9 * 16};
                           wide.hashed = {16};
                           wide.half_merged.room = wide.merged.room = {16};
+                        },
+                        [&](TiledOpening& tiled) {
+                          tiled.seeded.room = {entries};
+                          for (auto& round : tiled.rounds) round.out.room = {16};
                         }},
              plan.opening);
   for (auto& round : plan.later.split_rounds) round.splitting.fine.room = {entries};
@@ -40,7 +44,7 @@ class Overflow : public OnGpu {
   // Compares the arena before and after every launch.
   Survivors contained_survivors(const Plan& plan, const Keys& keys, const Goal& goal) {
     const auto watched = std::make_shared<TamperedDevice>(device());
-    const auto trimmer = make_gpu_trimmer(watched, plan, options_for(0).compile);
+    const auto trimmer = make_gpu_trimmer(watched, plan, options_for({}).compile);
     const auto steps = plan.steps(goal);
     const auto before = watched->pin(plan.arena_bytes());
     const auto after = watched->pin(plan.arena_bytes());
@@ -70,25 +74,48 @@ class Overflow : public OnGpu {
     const auto survivors = contained_survivors(plan, keys, {rounds});
     EXPECT_GT(survivors.dropped, 0);
     EXPECT_TRUE(std::ranges::includes(
-        sorted_survivors(*make_cpu_trimmer(plan.geometry.edge_bits), keys, 0), survivors.edges));
+        sorted_survivors(*make_cpu_trimmer(plan.geometry.puzzle()), keys, 0), survivors.edges));
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, Overflow, gpu_back_ends(), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, Overflow, gpu_back_ends(), OnDevice::kind_of);
 
 TEST_P(Overflow, NeverWritesOutsideTheGridThatItFills) {
   for (const std::uint32_t entries : {16U, 64U}) {
-    expect_contained(cramped(plan_for(12), entries), 8);
+    expect_contained(cramped(plan_for({12}), entries), 8);
     expect_contained(cramped(lean_plan(), entries), 8);
   }
   expect_contained(cramped(wide_plan(16), 16), 14);
   expect_contained(cramped(posted_plan(), 64), 8);
-  expect_contained(peeling(plan_for(12), 10, 8), 20);
+  expect_contained(peeling(plan_for({12}), 10, 8), 20);
+}
+
+TEST_P(Overflow, InATiledPlanIsCountedAndInventsNoEdge) {
+  expect_contained(cramped(tiled_plan(), 112), 8);
+  Plan scattering = screened_plan(Puzzle::cuckaroo(11), {}, true);
+  std::get<TiledOpening>(scattering.opening).rounds.back().out.room =
+      scattering.later.split_rounds[0].splitting.fine.room = {8};
+  expect_contained(scattering, scattering.later.first_round);
+  for (const std::string_view kernel : {"tiled_seed", "tiled_trim"}) {
+    Plan plan = tiled_plan();
+    for (KernelRow& row : plan.kernels) {
+      if (row.name == kernel) row.define("STAGE", 32);
+    }
+    expect_contained(plan, 3);
+  }
+}
+
+TEST_P(Overflow, OfTheSeededCutsIsCountedToTheEdge) {
+  Plan plan = tiled_plan();
+  auto& tiled = std::get<TiledOpening>(plan.opening);
+  tiled.seeded.room = {64};
+  EXPECT_EQ(must(trimmer_for(plan)->trim(random_keys(), {3}, {})).dropped,
+            edge_count(11) - (std::uint64_t{64} * tiled.cuts));
 }
 
 TEST_P(Overflow, OfTheListForTheHostIsCounted) {
   const Keys keys = random_keys();
-  const auto all = sorted_survivors(*make_cpu_trimmer(12), keys, 1).size();
-  Plan plan = plan_for(12);
+  const auto all = sorted_survivors(*make_cpu_trimmer({12}), keys, 1).size();
+  Plan plan = plan_for({12});
   plan.rounds.fewest = 20;  // which sizes the list
   const auto survivors = must(trimmer_for(plan)->trim(keys, {1}, {}));
   EXPECT_GT(survivors.dropped, 0);
@@ -97,15 +124,15 @@ TEST_P(Overflow, OfTheListForTheHostIsCounted) {
 
 TEST_P(Overflow, OfTheWebIsCounted) {
   const Keys keys = random_keys();
-  const auto trimmer = trimmer_for(peeling(plan_for(12), 10, 8));
+  const auto trimmer = trimmer_for(peeling(plan_for({12}), 10, 8));
   EXPECT_EQ(must(trimmer->trim(keys, {20}, {})).dropped,
             sorted_survivors(*trimmer, keys, 10).size() - 8);
 }
 
 TEST_P(Overflow, InAWidePlanIsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
-  const auto whole_graph = sorted_survivors(*make_cpu_trimmer(16), keys, 0);
-  const auto after_one_round = sorted_survivors(*make_cpu_trimmer(16), keys, 1);
+  const auto whole_graph = sorted_survivors(*make_cpu_trimmer({16}), keys, 0);
+  const auto after_one_round = sorted_survivors(*make_cpu_trimmer({16}), keys, 1);
   auto survivors = must(trimmer_for(cramped(wide_plan(16), 16))->trim(keys, {8}, {}));
   std::ranges::sort(survivors.edges);
   EXPECT_GT(survivors.dropped, 0);
@@ -142,30 +169,40 @@ TEST_P(Overflow, OfTheSpillsIsCounted) {
 }
 
 TEST_P(Overflow, InTheScreenCostsNoEdge) {
-  const Plan roomy = screened_plan();
-  const Goal goal{roomy.rounds.usual, 12};
-  const Keys keys = test_keys({}, 462);  // which has a cycle of 42
-  ASSERT_THAT(must(trimmer_for(roomy)->trim(keys, goal, {})).edges, testing::IsEmpty());
-  const auto unscreened = sorted_survivors(*trimmer_for(roomy), keys, goal.rounds);
-  ASSERT_THAT(unscreened, testing::Not(testing::IsEmpty()));
-  const std::vector<std::function<void(Plan&, Screen&)>> cramps{
-      [](Plan&, Screen& screen) { screen.splitting.fine.room = {16}; },
-      [](Plan&, Screen& screen) { screen.own_capacity = 4; },
-      [](Plan&, Screen& screen) { screen.relay_capacity = 1; },
-      [](Plan& plan, Screen& screen) { plan.kernels[screen.join_edges].define("MATCHES", 4); }};
-  for (const auto& cramp : cramps) {
-    Plan plan = roomy;
-    Screen screen = must(plan.later.screen);
-    cramp(plan, screen);
-    plan.later.screen = screen;
-    const auto survivors = contained_survivors(plan, keys, goal);
-    EXPECT_EQ(survivors.edges, unscreened);
-    EXPECT_EQ(survivors.dropped, 0);
+  for (const auto& [puzzle, room] :
+       {std::pair{Puzzle{11}, "MATCHES"}, {Puzzle::cuckaroo(11), "BRANCHES"}}) {
+    const Plan roomy = screened_plan(puzzle);
+    const Goal goal{roomy.rounds.usual, 12};
+    const Keys keys = default_keys(
+        puzzle.family, puzzle.family == Family::cuckatoo ? 462 : 13);  // which have a cycle of 42
+    ASSERT_THAT(must(trimmer_for(roomy)->trim(keys, goal, {})).edges, testing::IsEmpty());
+    const auto unscreened = sorted_survivors(*trimmer_for(roomy), keys, goal.rounds);
+    ASSERT_THAT(unscreened, testing::Not(testing::IsEmpty()));
+    const std::vector<std::function<void(Plan&, Screen&)>> cramps{
+        [](Plan&, Screen& screen) { screen.splitting.fine.room = {16}; },
+        [](Plan&, Screen& screen) { screen.own_capacity = 4; },
+        [](Plan&, Screen& screen) { screen.relay_capacity = 1; },
+        [](Plan& plan, Screen& screen) {
+          for (const KernelId id : {screen.join_edges, screen.join_paths})
+            plan.kernels[id].define("RELAY_TIERS", 1);
+        },
+        [name = room](Plan& plan, Screen& screen) {
+          plan.kernels[screen.join_edges].define(name, 4);
+        }};
+    for (const auto& cramp : cramps) {
+      Plan plan = roomy;
+      Screen screen = must(plan.later.screen);
+      cramp(plan, screen);
+      plan.later.screen = screen;
+      const auto survivors = contained_survivors(plan, keys, goal);
+      EXPECT_EQ(survivors.edges, unscreened);
+      EXPECT_EQ(survivors.dropped, 0);
+    }
   }
 }
 
 TEST_P(Overflow, InTheTailIsCountedOnce) {
-  Plan plan = plan_for(12);
+  Plan plan = plan_for({12});
   plan.later.tail_room = {4};
   const auto trimmer = trimmer_for(plan);
   const Keys keys = random_keys();
@@ -176,7 +213,7 @@ TEST_P(Overflow, InTheTailIsCountedOnce) {
 
 TEST_P(Overflow, IsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
-  const auto whole_graph = sorted_survivors(*make_cpu_trimmer(12), keys, 0);
+  const auto whole_graph = sorted_survivors(*make_cpu_trimmer({12}), keys, 0);
   const auto sliced = [](Plan& plan) -> auto& { return std::get<SlicedOpening>(plan.opening); };
   const std::vector<std::function<Room&(Plan&)>> rooms{
       [&](Plan& plan) -> Room& { return sliced(plan).rounds[0].seeded.room; },
@@ -184,7 +221,7 @@ TEST_P(Overflow, IsCountedAndInventsNoEdge) {
       [&](Plan& plan) -> Room& { return sliced(plan).whole; },
       [](Plan& plan) -> Room& { return plan.later.tail_room; }};
   for (const auto& room_in : rooms) {
-    Plan plan = plan_for(12);
+    Plan plan = plan_for({12});
     room_in(plan) = {&room_in == &rooms.back() ? 4U : 32U};
     const unsigned rounds = plan.later.first_tail_round;
     auto survivors =

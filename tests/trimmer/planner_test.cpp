@@ -89,8 +89,10 @@ void expect_sound(const Plan& plan, const DeviceLimits& limits) {
 TEST(Planner, EveryPlanRespectsItsCapsAndKeepsItsLiveRegionsApart) {
   std::mt19937_64 random{1};
   std::array<int, std::variant_size_v<Opening>> checked{};
-  for (int trial = 0; trial < 200 && !HasFailure(); ++trial) {
-    const auto edge_bits = static_cast<unsigned>(kMinEdgeBits + (random() % 23));
+  for (int trial = 0; trial < 260 && !HasFailure(); ++trial) {
+    const Family family = trial < 200 ? Family::cuckatoo : Family::cuckaroo;
+    const auto edge_bits = static_cast<unsigned>(
+        kMinEdgeBits + (random() % (max_edge_bits(family) + 1 - kMinEdgeBits)));
     const double bytes_an_edge = std::exp2(std::uniform_real_distribution{-1.0, 6.0}(random));
     const auto memory =
         static_cast<std::uint64_t>(std::ldexp(bytes_an_edge, static_cast<int>(edge_bits))) +
@@ -106,7 +108,8 @@ TEST(Planner, EveryPlanRespectsItsCapsAndKeepsItsLiveRegionsApart) {
     }
     SCOPED_TRACE(formatted("trial {}", trial));
     std::vector<Plan> plans;
-    if (const auto error = error_of([&] { plans = all_plans(edge_bits, limits, tuning); });
+    if (const auto error =
+            error_of([&] { plans = all_plans({edge_bits, 42, family}, limits, tuning); });
         error != "no error") {
       EXPECT_THAT(error,
                   testing::AllOf(HasSubstr("out_of_memory"), testing::Not(HasSubstr("shared"))));
@@ -128,7 +131,7 @@ TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwnAndGainsFromMoreMemory) {
       double with_more_memory = 0;
       for (const std::uint64_t gib : {31U, 22U, 14U, 11U, 7U, 5U, 3U}) {
         const auto limits = card(gib * kGiB, shared_kib);
-        const Plan plan = make_plan(edge_bits, limits, {});
+        const Plan plan = make_plan({edge_bits}, limits, {});
         expect_sound(plan, limits);
         const double seconds = seconds_for(plan.steps({plan.rounds.usual, 42}), plan, limits);
         EXPECT_GE(seconds, 0.99 * std::exchange(with_more_memory, seconds));
@@ -137,11 +140,27 @@ TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwnAndGainsFromMoreMemory) {
   }
 }
 
+TEST(Planner, FitsAndScreensCR29FromThreeGiBWithAnySharedMemory) {
+  for (const std::uint32_t shared_kib : {32U, 48U, 64U, 99U, 227U}) {
+    for (const auto& [gib, slices] : {std::pair{11U, 1U}, {7U, 1U}, {4U, 2U}, {3U, 3U}}) {
+      const auto limits = card(gib * kGiB, shared_kib);
+      const Plan plan = make_plan(Puzzle::cuckaroo(29), limits, {});
+      expect_sound(plan, limits);
+      EXPECT_TRUE(plan.later.screen) << shared_kib;
+      // The many cuts of 32 KiB are less even, and take a little more memory.
+      EXPECT_EQ(plan.choice.slices, shared_kib == 32 && gib == 3 ? 4 : slices) << shared_kib;
+    }
+  }
+  EXPECT_EQ(make_plan(Puzzle::cuckaroo(29), card(5 * kGiB), {}).choice.slices, 1);
+  EXPECT_THAT(error_of([] { return make_plan(Puzzle::cuckaroo(29), card(2 * kGiB), {}); }),
+              HasSubstr("CR29 needs at least 2.8 GiB"));
+}
+
 TEST(Planner, PostsOnEveryGeForceCardWithSixToFifteenGiB) {
   for (const auto* architecture : {"sm_75", "sm_86", "sm_89"}) {
     const auto geforce = gpu::imitating(h100(), architecture);
     for (const std::uint64_t gib : {15U, 11U, 7U, 6U}) {
-      const Plan plan = make_plan(32, limits_of(geforce, 79 * kGiB, {.memory_cap = gib * kGiB}),
+      const Plan plan = make_plan({32}, limits_of(geforce, 79 * kGiB, {.memory_cap = gib * kGiB}),
                                   default_tuning(geforce));
       EXPECT_TRUE(std::holds_alternative<PostedOpening>(plan.opening))
           << architecture << " " << gib;
@@ -153,19 +172,19 @@ TEST(Planner, ScreensC32AtEverySizeUnlessItsRoundsAreFixed) {
   const auto geforce = gpu::imitating(h100(), "sm_89");
   for (std::uint64_t gib = 3; gib <= 32; ++gib) {
     const auto limits = limits_of(geforce, 79 * kGiB, {.memory_cap = gib * kGiB});
-    const Plan plan = make_plan(32, limits, default_tuning(geforce));
+    const Plan plan = make_plan({32}, limits, default_tuning(geforce));
     EXPECT_TRUE(plan.later.screen) << gib;
     expect_sound(plan, limits);
   }
-  EXPECT_FALSE(make_plan(32, card(11 * kGiB), {}, 100).later.screen);
-  EXPECT_FALSE(make_plan(32, card(11 * kGiB), {.screen = 0}).later.screen);
+  EXPECT_FALSE(make_plan({32}, card(11 * kGiB), {}, 100).later.screen);
+  EXPECT_FALSE(make_plan({32}, card(11 * kGiB), {.screen = 0}).later.screen);
 }
 
 TEST(Planner, SpendsHashesWhereBandwidthIsScarce) {
   const auto totals_with = [](double bytes_per_cycle) {
     auto limits = card(40 * kGiB);
     limits.bytes_per_cycle = bytes_per_cycle;
-    const Plan plan = make_plan(32, limits, {});
+    const Plan plan = make_plan({32}, limits, {});
     Cost total;
     for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
       const Cost cost =
@@ -184,7 +203,7 @@ TEST(Planner, KeepsEveryLaunchShortOnACardSixTimesSlowerThanAnH100) {
   for (const std::uint64_t gib : {31U, 11U, 5U, 3U}) {
     auto limits = limits_of(gpu::imitating(h100(), "sm_89"), gib * kGiB, {});
     limits.multiprocessors = 22;
-    const Plan plan = make_plan(32, limits, {});
+    const Plan plan = make_plan({32}, limits, {});
     for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
       EXPECT_LT(seconds_for({&step, 1}, plan, limits), 0.5) << plan.kernels[step.kernel].name;
     }
@@ -194,7 +213,7 @@ TEST(Planner, KeepsEveryLaunchShortOnACardSixTimesSlowerThanAnH100) {
 TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
   const auto plan_on = [](std::uint64_t gib, std::uint32_t shared_kib) {
     const TrimmerOptions caps{.memory_cap = gib * kGiB, .shared_memory_cap = shared_kib * kKiB};
-    return make_plan(32, limits_of(h100(), 79 * kGiB, caps), default_tuning(h100()));
+    return make_plan({32}, limits_of(h100(), 79 * kGiB, caps), default_tuning(h100()));
   };
   const auto is_wide = [](const Plan& plan) {
     return std::holds_alternative<WideOpening>(plan.opening);
@@ -212,7 +231,7 @@ TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
 TEST(Planner, GivesEveryBloomFilterFourBitsAnEdgeWhateverTheTuning) {
   for (const unsigned wide : {0U, 1U}) {
     const Tuning stingy{.wide = wide, .tail_filter_kib = 16, .tail_bits_per_edge = 2};
-    const Plan plan = make_plan(32, card(78 * kGiB, 227), stingy);
+    const Plan plan = make_plan({32}, card(78 * kGiB, 227), stingy);
     for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
       const KernelRow& row = plan.kernels[step.kernel];
       if ((row.name != "sieve" && row.name != "tail") || row.constant("EXACT") != 0) continue;
@@ -225,7 +244,7 @@ TEST(Planner, GivesEveryBloomFilterFourBitsAnEdgeWhateverTheTuning) {
 TEST(Planner, SpreadsTheArenaWhereOneAllocationIsAQuarterOfMemory) {
   auto limits = card(11 * kGiB);
   limits.max_allocation_bytes = 3 * kGiB;
-  const Plan plan = make_plan(32, limits, {});
+  const Plan plan = make_plan({32}, limits, {});
   EXPECT_EQ(plan.arena.parts(), 4);
   EXPECT_GT(plan.memory_bytes(), 8 * kGiB);
 }
@@ -234,7 +253,7 @@ TEST(Planner, SpreadsTheArenaWhereOneAllocationIsAQuarterOfMemory) {
 TEST(Planner, UsesALargeCardInSpiteOfSmallAllocations) {
   auto limits = card(15 * kGiB, 64);
   limits.max_allocation_bytes = 2 * kGiB;
-  const Plan plan = make_plan(32, limits, {});
+  const Plan plan = make_plan({32}, limits, {});
   EXPECT_GT(plan.memory_bytes(), 10 * kGiB);
   expect_sound(plan, limits);
 }
@@ -242,7 +261,7 @@ TEST(Planner, UsesALargeCardInSpiteOfSmallAllocations) {
 TEST(Planner, CanPostAndScreenWithEachLocalMemoryOfOpenCl) {
   for (const std::uint32_t kib : {32U, 48U, 64U}) {
     const auto limits = card(7 * kGiB, kib);
-    auto plans = all_plans(32, limits, {});
+    auto plans = all_plans({32}, limits, {});
     std::erase_if(plans, [](const Plan& plan) { return !plan.later.screen; });
     expect_sound(must(best_with<PostedOpening>(plans)), limits);
   }
@@ -250,9 +269,9 @@ TEST(Planner, CanPostAndScreenWithEachLocalMemoryOfOpenCl) {
 
 TEST(Planner, SaysNeededAgainstFree) {
   EXPECT_THAT(
-      error_of([] { return make_plan(32, card(512 * kMiB), {}); }),
+      error_of([] { return make_plan({32}, card(512 * kMiB), {}); }),
       testing::ContainsRegex("needs at least 1\\.. GiB of device memory, and 512.0 MiB is free"));
-  EXPECT_THAT(error_of([] { return make_plan(32, card(11 * kGiB, 8), {}); }),
+  EXPECT_THAT(error_of([] { return make_plan({32}, card(11 * kGiB, 8), {}); }),
               HasSubstr("Raise --shared-memory"));
 }
 

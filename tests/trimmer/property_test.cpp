@@ -3,25 +3,23 @@
 #include "cyclefinder/finder.hpp"
 #include "tests/property.hpp"
 #include "tests/trimmer/on_gpu.hpp"
+#include "trimmer/cpu_trimmer.hpp"
 
 namespace corella::test {
 namespace {
 
 class TrimmingProperty : public OnEveryTrimmer {};
-INSTANTIATE_TEST_SUITE_P(On, TrimmingProperty, all_back_ends(), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, TrimmingProperty, all_back_ends(), OnDevice::kind_of);
 
 TEST_P(TrimmingProperty, NoEdgeOfACycleIsEverRemoved) {
   const auto all = trimmers();
   std::size_t cycles_seen = 0;
   for_all([&](const Keys& keys) {
-    const auto& [edge_bits, trimmer] = all[any_below(all.size())];
+    const auto& [puzzle, trimmer] = all[any_below(all.size())];
     const auto left = sorted_survivors(*trimmer, keys, trimmer->rounds().fewest + any_below(100U));
-    std::vector<Edge> graph;
-    graph.reserve(edge_count(edge_bits));
-    for (std::uint64_t index = 0; index < edge_count(edge_bits); ++index)
-      graph.push_back(edge_at(keys, edge_bits, index));
+    const auto graph = sorted_survivors(*make_cpu_trimmer(puzzle), keys, 0);
     for (const unsigned length : {2U, 4U, 6U, 8U, 42U, 10 + (2 * any_below(16U))}) {
-      for (const Cycle& cycle : find_cycles(graph, length).cycles) {
+      for (const Cycle& cycle : find_cycles(graph, puzzle.family, length).cycles) {
         RC_ASSERT(std::ranges::all_of(
             cycle, [&](const Edge& edge) { return std::ranges::binary_search(left, edge); }));
         ++cycles_seen;
@@ -32,24 +30,26 @@ TEST_P(TrimmingProperty, NoEdgeOfACycleIsEverRemoved) {
 }
 
 class ScreenProperty : public OnGpu {};
-INSTANTIATE_TEST_SUITE_P(On, ScreenProperty, gpu_back_ends(), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, ScreenProperty, gpu_back_ends(), OnDevice::kind_of);
 
 TEST_P(ScreenProperty, NeverDismissesAGraphWithACycleOfTheWantedLength) {
-  std::vector<std::pair<unsigned, std::unique_ptr<Trimmer>>> all;
-  for (const Plan& plan : {screened_plan(11), screened_plan(14), screened_plan(14, {.wide = 1})})
-    all.emplace_back(plan.geometry.edge_bits, trimmer_for(plan));
+  std::vector<std::pair<Puzzle, std::unique_ptr<Trimmer>>> all;
+  for (const Plan& plan :
+       {screened_plan({11}), screened_plan({14}), screened_plan({14}, {.wide = 1}),
+        screened_plan(Puzzle::cuckaroo(11)), screened_plan(Puzzle::cuckaroo(14), {}, true)})
+    all.emplace_back(plan.geometry.puzzle(), trimmer_for(plan));
   std::size_t kept = 0;
   std::size_t dismissed = 0;
   for_all([&](const Keys& keys) {
-    const auto& [edge_bits, trimmer] = all[any_below(all.size())];
+    const auto& [puzzle, trimmer] = all[any_below(all.size())];
     const unsigned rounds = trimmer->rounds().usual;
-    const auto graph = sorted_survivors(*make_cpu_trimmer(edge_bits), keys, rounds);
+    const auto graph = sorted_survivors(*make_cpu_trimmer(puzzle), keys, rounds);
     const unsigned any_length = 2 + (2 * any_below(Screen::kLongestCycle / 2));
     for (unsigned length = 2; length <= Screen::kLongestCycle; length += 2) {
-      const std::size_t cycles = find_cycles(graph, length).cycles.size();
+      const std::size_t cycles = find_cycles(graph, puzzle.family, length).cycles.size();
       if (cycles == 0 && length != any_length) continue;
       const auto left = must(trimmer->trim(keys, {rounds, length}, {})).edges;
-      RC_ASSERT(find_cycles(left, length).cycles.size() == cycles);
+      RC_ASSERT(find_cycles(left, puzzle.family, length).cycles.size() == cycles);
       kept += cycles > 0 ? 1 : 0;
       dismissed += left.empty() && !graph.empty() ? 1 : 0;
     }

@@ -16,7 +16,7 @@ class GpuTrimmer : public OnGpu {
   // After them no edge fewer than the reference, and few more.
   void expect_agreement(const Plan& plan, int graphs) {
     const auto trimmer = trimmer_for(plan);
-    const auto reference = make_cpu_trimmer(plan.geometry.edge_bits);
+    const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
     const unsigned first = std::max(plan.choice.lean_rounds + 1, plan.rounds.fewest);
     const unsigned exact = plan.last_exact_round;
     const bool spills = std::holds_alternative<PostedOpening>(plan.opening);
@@ -37,11 +37,29 @@ class GpuTrimmer : public OnGpu {
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, GpuTrimmer, gpu_back_ends(), OnDevice::name_of);
+INSTANTIATE_TEST_SUITE_P(On, GpuTrimmer, gpu_back_ends(), OnDevice::kind_of);
 
 TEST_P(GpuTrimmer, AgreesWithTheReference) {
-  expect_agreement(plan_for(10), 200);
-  expect_agreement(plan_for(19), 3);
+  expect_agreement(plan_for({10}), 200);
+  expect_agreement(plan_for({19}), 3);
+}
+
+TEST_P(GpuTrimmer, AgreesInATiledPlan) {
+  expect_agreement(tiled_plan(10), 200);
+  expect_agreement(must(best_with<TiledOpening>(
+                       plans_for(Puzzle::cuckaroo(14), {}, 4),
+                       [](const TiledOpening& any) { return any.later_cells.has_value(); })),
+                   10);
+  expect_agreement(tiled_plan(19, 4, 1, {.sieve_cell_edges = 16}), 3);
+}
+
+TEST_P(GpuTrimmer, AgreesInTiledSlicesOfUnevenCutsInFourAllocations) {
+  const Plan plan = tiled_plan(19, 3, 3, {.tile_cuts = 9}, [](DeviceLimits& limits) {
+    limits.max_allocation_bytes = 1200 * kKiB;
+    limits.group = {32 * 1024, 256};
+  });
+  ASSERT_EQ(plan.arena.parts(), 4);
+  expect_agreement(plan, 2);
 }
 
 TEST_P(GpuTrimmer, AgreesWhenSeedingInSlices) {
@@ -56,7 +74,7 @@ TEST_P(GpuTrimmer, AgreesThroughLeanRoundsInFourSmallAllocations) {
   const auto small_card = [](DeviceLimits& limits) {
     limits = {1400 * kKiB, 350 * kKiB, {32 * 1024, 256}, 8};
   };
-  const Plan plan = must(best_with<SlicedOpening>(plans_for(19, small_card, 8)));
+  const Plan plan = must(best_with<SlicedOpening>(plans_for({19}, small_card, 8)));
   ASSERT_GE(plan.choice.lean_rounds, 2);
   ASSERT_EQ(plan.arena.parts(), 4);
   expect_agreement(plan, 3);
@@ -88,14 +106,14 @@ TEST_P(GpuTrimmer, AgreesInSixteenAllocations) {
     limits.max_allocation_bytes = kMiB;
     limits.multiprocessors = 1;
   };
-  const auto plans = plans_for(20, small_allocations, 8);
+  const auto plans = plans_for({20}, small_allocations, 8);
   const auto plan = std::ranges::find(plans, 16, [](const Plan& any) { return any.arena.parts(); });
   ASSERT_NE(plan, plans.end());
   expect_agreement(*plan, 2);
 }
 
 TEST_P(GpuTrimmer, AgreesWhenPacketsWrapAroundTheirRings) {
-  Plan plan = plan_for(19);
+  Plan plan = plan_for({19});
   for (KernelRow& row : plan.kernels) {
     if (row.name == "split" || row.name == "trim") row.define("SLOTS", row.constant("SLOTS") - 12);
   }
@@ -106,7 +124,7 @@ TEST_P(GpuTrimmer, AgreesWhenPacketsWrapAroundTheirRings) {
 TEST_P(GpuTrimmer, LeavesNoMoreUnjudgedThanThePlanExpects) {
   const Keys keys = random_keys();
   const Plan plan = posted_plan(19, {.lean_rounds = 2, .envelope_notes = 21});
-  const auto exact = sorted_survivors(*make_cpu_trimmer(19), keys, 3).size();
+  const auto exact = sorted_survivors(*make_cpu_trimmer({19}), keys, 3).size();
   const auto left = sorted_survivors(*trimmer_for(plan), keys, 3).size();
   EXPECT_GT(left, exact);
   EXPECT_LT(static_cast<double>(left) / static_cast<double>(exact),
@@ -114,22 +132,22 @@ TEST_P(GpuTrimmer, LeavesNoMoreUnjudgedThanThePlanExpects) {
 }
 
 TEST_P(GpuTrimmer, FindsTheKnownCycleInEachOfTwoLanes) {
-  const Plan plan = plans_for(19, {}, 24, {.lanes = 2}).front();
+  const Plan plan = plans_for({19}, {}, 24, {.lanes = 2}).front();
   ASSERT_EQ(plan.choice.lanes, 2);
-  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
+  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), {19}); }), "no error");
 }
 
-TEST_P(GpuTrimmer, AgreesWithShortPackets) { expect_agreement(plan_for(15, {.packet = 4}), 10); }
+TEST_P(GpuTrimmer, AgreesWithShortPackets) { expect_agreement(plan_for({15}, {.packet = 4}), 10); }
 
 TEST_P(GpuTrimmer, AgreesWithTheDefaultsOfAGeForceCard) {
-  expect_agreement(plan_for(19, default_tuning({.architecture = "sm_89"})), 2);
+  expect_agreement(plan_for({19}, default_tuning({.architecture = "sm_89"})), 2);
 }
 
 TEST_P(GpuTrimmer, AgreesInAWidePlan) {
   Plan plan = wide_plan(19, {.sieve_cell_edges = 16});
   expect_agreement(plan, 4);
   plan.rounds.usual = plan.rounds.most = 24;
-  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 19); }), "no error");
+  EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), {19}); }), "no error");
 }
 
 // As in C32, whose cuts have a few more nodes than shared memory has bits.
@@ -140,7 +158,7 @@ TEST_P(GpuTrimmer, TellsApartTheNodesThatShareABitOfAWideFilter) {
     plan.kernels[id].define("FILTER_WORDS", plan.kernels[id].constant("FILTER_WORDS") - 16);
   }
   const Keys keys = random_keys();
-  const auto reference = make_cpu_trimmer(19);
+  const auto reference = make_cpu_trimmer({19});
   const auto left = sorted_survivors(*trimmer_for(plan), keys, 8);
   const auto expected = sorted_survivors(*reference, keys, 8);
   EXPECT_GT(left.size(), expected.size());
@@ -149,7 +167,7 @@ TEST_P(GpuTrimmer, TellsApartTheNodesThatShareABitOfAWideFilter) {
 }
 
 TEST_P(GpuTrimmer, AgreesWhenTheSieveFollowsTheTail) {
-  const Plan plan = plan_for(19, {.sieve_cell_edges = 16});
+  const Plan plan = plan_for({19}, {.sieve_cell_edges = 16});
   ASSERT_TRUE(plan.later.sieve);
   expect_agreement(plan, 3);
 }
@@ -157,35 +175,38 @@ TEST_P(GpuTrimmer, AgreesWhenTheSieveFollowsTheTail) {
 // C23 is the smallest graph that has rounds enough for it.
 TEST_P(GpuTrimmer, FindsTheKnownCycleThroughAPeelThatThePlannerPlaced) {
   for (const Plan& plan : {plans_for(
-                               23, [](auto& limits) { limits.memory_bytes = 20 * kMiB; }, 0)
+                               {23}, [](auto& limits) { limits.memory_bytes = 20 * kMiB; }, 0)
                                .front(),
-                           must(best_with<WideOpening>(plans_for(23, {}, 0, {.wide = 1})))}) {
+                           must(best_with<WideOpening>(plans_for({23}, {}, 0, {.wide = 1})))}) {
     ASSERT_LT(must(plan.later.peeling).after_rounds, plan.rounds.usual);
-    EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), 23); }), "no error");
+    EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), {23}); }), "no error");
   }
 }
 
 TEST_P(GpuTrimmer, PeelingKeepsEveryCycleAndEarnsItsRounds) {
-  const Plan plan = peeling(plan_for(19), 24, 1U << 14);
-  const auto trimmer = trimmer_for(plan);
-  const auto reference = make_cpu_trimmer(19);
-  std::size_t in_cycles = 0;
-  for (int graph = 0; graph < 4; ++graph) {
-    const Keys keys = random_keys();
-    const auto peeled = sorted_survivors(*trimmer, keys, 64);
-    const auto cycles = sorted_survivors(*reference, keys, 1500);
-    EXPECT_TRUE(std::ranges::includes(peeled, cycles));
-    EXPECT_TRUE(std::ranges::includes(sorted_survivors(*trimmer, keys, 24), peeled));
-    EXPECT_LE(peeled.size(), sorted_survivors(*reference, keys, 48).size());
-    in_cycles += cycles.size();
+  for (const Plan& plan : {plan_for({19}), tiled_plan(19, 4, 1, {.sieve_cell_edges = 16})}) {
+    const auto trimmer = trimmer_for(peeling(plan, 24, 1U << 14));
+    const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
+    std::size_t in_cycles = 0;
+    for (int graph = 0; graph < 4; ++graph) {
+      const Keys keys = random_keys();
+      const auto peeled = sorted_survivors(*trimmer, keys, 64);
+      const auto cycles = sorted_survivors(*reference, keys, 1500);
+      EXPECT_TRUE(std::ranges::includes(peeled, cycles));
+      EXPECT_TRUE(std::ranges::includes(sorted_survivors(*trimmer, keys, 24), peeled));
+      EXPECT_LE(peeled.size(), sorted_survivors(*reference, keys, 48).size());
+      in_cycles += cycles.size();
+    }
+    EXPECT_GT(in_cycles, 0);
   }
-  EXPECT_GT(in_cycles, 0);
 }
 
 TEST_P(GpuTrimmer, TinyGraphIsPeeledDownToItsCycles) {
   const Keys keys = random_keys();
-  EXPECT_EQ(sorted_survivors(*trimmer_for(peeling(plan_for(11), 12, 512)), keys, 400),
-            sorted_survivors(*make_cpu_trimmer(11), keys, 400));
+  for (const Plan& plan : {plan_for({11}), tiled_plan()}) {
+    EXPECT_EQ(sorted_survivors(*trimmer_for(peeling(plan, 12, 512)), keys, 400),
+              sorted_survivors(*make_cpu_trimmer(plan.geometry.puzzle()), keys, 400));
+  }
 }
 
 TEST_P(GpuTrimmer, TinyGraphAgreesInAWidePlan) {
@@ -196,29 +217,33 @@ TEST_P(GpuTrimmer, TinyGraphAgreesInPostedRounds) { expect_agreement(posted_plan
 
 TEST_P(GpuTrimmer, TinyGraphAgreesThroughEveryKernel) {
   expect_agreement(lean_plan(), 1);
-  expect_agreement(plan_for(11), 1);
+  expect_agreement(plan_for({11}), 1);
 }
 
 TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
   const Keys keys = random_keys();
-  std::set<std::uint32_t> wanted{edge_at(keys, 11, 0).u, edge_at(keys, 11, 2047).u};
-  for (std::uint32_t node = 0; node < 2 * Recovery::kNodes; ++node) wanted.insert(3 * node);
-  const std::vector nodes(wanted.begin(), wanted.end());
-  auto found = trimmer_for(plan_for(11))->recover(keys, nodes).indices;
-  std::ranges::sort(found);
-  EXPECT_EQ(found, make_cpu_trimmer(11)->recover(keys, nodes).indices);
-  EXPECT_THAT(found, testing::IsSupersetOf({0U, 2047U}));
+  for (const Plan& plan : {plan_for({11}), tiled_plan()}) {
+    Graph graph{keys, plan.geometry.puzzle()};
+    std::set<std::uint32_t> wanted{graph.edge(0).u, graph.edge(2047).u};
+    for (std::uint32_t node = 0; node < 2 * Recovery::kNodes; ++node) wanted.insert(3 * node);
+    const std::vector nodes(wanted.begin(), wanted.end());
+    auto found = trimmer_for(plan)->recover(keys, nodes).indices;
+    std::ranges::sort(found);
+    EXPECT_EQ(found, make_cpu_trimmer(plan.geometry.puzzle())->recover(keys, nodes).indices);
+    EXPECT_THAT(found, testing::IsSupersetOf({0U, 2047U}));
+  }
 }
 
 TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
   constexpr unsigned kRounds = 12;
-  for (const Plan& plan :
-       {plan_for(19), wide_plan(19, {.sieve_cell_edges = 16}), posted_plan(19)}) {
+  for (const Plan& plan : {plan_for({19}), wide_plan(19, {.sieve_cell_edges = 16}), posted_plan(19),
+                           tiled_plan(19, 4, 1, {.sieve_cell_edges = 16})}) {
     const auto trimmer = trimmer_for(plan);
+    const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
     const Keys keys = random_keys();
     // Which edges spill in a posted round varies from run to run.
-    const auto expected = sorted_survivors(*make_cpu_trimmer(19), keys, kRounds);
-    const auto most = sorted_survivors(*make_cpu_trimmer(19), keys, kRounds - 2).size();
+    const auto expected = sorted_survivors(*reference, keys, kRounds);
+    const auto most = sorted_survivors(*reference, keys, kRounds - 2).size();
     for (const auto delay : {0us, 200us, 5000us}) {
       const std::stop_source abandon;
       const std::jthread new_tip{[&] {
@@ -236,7 +261,7 @@ TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
 
 TEST_P(GpuTrimmer, ProfilesNoWorkBehindAScreenThatAbandonedTheGraph) {
   const auto trimmer = trimmer_for(screened_plan());
-  const Keys with_cycle = self_test_graph(11).keys;
+  const Keys with_cycle = self_test_graph({11}).keys;
   const auto rest = [&](unsigned length) {
     return trimmer->profile(with_cycle, {24, length}).back();
   };
@@ -247,8 +272,8 @@ TEST_P(GpuTrimmer, ProfilesNoWorkBehindAScreenThatAbandonedTheGraph) {
 
 TEST_P(GpuTrimmer, ProfilesEveryStageWithTheEdgesThatItTook) {
   const Keys keys = random_keys();
-  const auto after_one_round = sorted_survivors(*make_cpu_trimmer(19), keys, 1).size();
-  for (const Plan& plan : {plan_for(19), wide_plan(19, {.sieve_cell_edges = 16})}) {
+  const auto after_one_round = sorted_survivors(*make_cpu_trimmer({19}), keys, 1).size();
+  for (const Plan& plan : {plan_for({19}), wide_plan(19, {.sieve_cell_edges = 16})}) {
     const auto stages = trimmer_for(plan)->profile(keys, {30});
     EXPECT_EQ(stages.front().hashes, edge_count(19));
     EXPECT_EQ(stages.at(2).hashes, after_one_round);

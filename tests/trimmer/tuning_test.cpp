@@ -49,7 +49,7 @@ TEST(Tuning, EveryArchitectureHasDefaultsThatTheKnobsCanSpell) {
 // A GeForce multiprocessor has 100 KiB, of which the driver takes 1 KiB for each group.
 TEST(Tuning, KeepsAtLeastSixteenWarpsOnAGeForceMultiprocessor) {
   for (const std::uint64_t gib : {3U, 11U}) {
-    const Plan plan = make_plan(32, {gib * kGiB, gib * kGiB, {99 * 1024, 1024}, 60},
+    const Plan plan = make_plan({32}, {gib * kGiB, gib * kGiB, {99 * 1024, 1024}, 60},
                                 default_tuning(card_named("any")));
     for (const KernelRow& row : plan.kernels) {
       EXPECT_GE(100 * kKiB / (row.shared_bytes() + kKiB) * row.threads, 512) << row.name;
@@ -62,9 +62,9 @@ TEST(TuningFile, KeepsOneWinnerForEachWorkloadAndModel) {
   const auto card = card_named("NVIDIA GeForce ../RTX 4090");
   const TuningFile file{folder.path(), card};
   EXPECT_EQ(file.path(), folder.path() / "cuda-nvidia-geforce-rtx-4090.json");
-  file.store({{32}, {.packet = 4}, 1});
-  file.store({{32, 11 * kGiB}, {.packet = 32}, 2});
-  file.store({{32}, {.packet = 8}, 3});
+  file.store({{{32}}, {.packet = 4}, 1});
+  file.store({{{32}, 11 * kGiB}, {.packet = 32}, 2});
+  file.store({{{32}}, {.packet = 8}, 3});
 
   TrimmerOptions options{.tuning_folder = folder.path(), .tuning = "lanes=2"};
   EXPECT_EQ(tuning_for(card, options), (Tuning{.lanes = 2, .packet = 8}));
@@ -72,7 +72,7 @@ TEST(TuningFile, KeepsOneWinnerForEachWorkloadAndModel) {
   EXPECT_EQ(tuning_for(card_named("another"), options), default_tuning(card));
   options.memory_cap = 11 * kGiB;
   EXPECT_EQ(tuning_for(card, options).packet, 32);
-  options.edge_bits = 31;
+  options.puzzle = {31};
   EXPECT_EQ(tuning_for(card, options), default_tuning(card));
 }
 
@@ -82,8 +82,21 @@ TEST(TuningFile, ReadsVersionOneAsAnEditorMayLeaveIt) {
       "\"shared_memory_bytes\": 65536, \"graphs_per_second\": 2.5, \"settings\": {\"packet\": "
       "8}}]}",
       {.lanes = 2});
-  const StoredTuning expected{{31, kUncapped, 64 * kKiB}, {.lanes = 2, .packet = 8}, 2.5, {}, true};
+  const StoredTuning expected{
+      {{31}, kUncapped, 64 * kKiB}, {.lanes = 2, .packet = 8}, 2.5, {}, true};
   EXPECT_EQ(tunings, std::vector{expected});
+}
+
+TEST(TuningFile, LeavesAnEntryThatNamesNoPuzzleToCuckatoo) {
+  const TemporaryFolder folder;
+  const TuningFile file{folder.path(), card_named("card")};
+  replace_file(file.path(),
+               R"({"version":1,"tunings":[{"edge_bits":29,"memory_bytes":null,)"
+               R"("shared_memory_bytes":null,"graphs_per_second":1,"settings":{"packet":8}}]})");
+  EXPECT_EQ(file.find({Puzzle::cuckaroo(29)}), std::nullopt);
+  file.store({{Puzzle::cuckaroo(29)}, {.packet = 4}, 2});
+  EXPECT_EQ(must(file.find({{29}})).packet, 8);
+  EXPECT_EQ(must(file.find({Puzzle::cuckaroo(29)})).packet, 4);
 }
 
 TEST(TuningFile, AppliesTheRestBesideANameThatIsNoKnobAndKeepsThatName) {
@@ -93,8 +106,8 @@ TEST(TuningFile, AppliesTheRestBesideANameThatIsNoKnobAndKeepsThatName) {
       file.path(),
       R"({"version":1,"tunings":[{"edge_bits":32,"memory_bytes":null,"shared_memory_bytes":null,)"
       R"("graphs_per_second":1,"settings":{"resident_threads":1536,"packet":8,"to_come":"x"}}]})");
-  file.store({{31}, {}, 2});
-  EXPECT_EQ(must(file.find({32})).packet, 8);
+  file.store({{{31}}, {}, 2});
+  EXPECT_EQ(must(file.find({{32}})).packet, 8);
   EXPECT_THAT(parse_tunings(must(read_file(file.path())), {}).at(1).passed_over,
               testing::ElementsAre("resident_threads", "to_come"));
 }
@@ -102,7 +115,7 @@ TEST(TuningFile, AppliesTheRestBesideANameThatIsNoKnobAndKeepsThatName) {
 TEST(TuningFile, TellsItsOwnReleasesTuningsFromOthers) {
   const TemporaryFolder folder;
   const TuningFile file{folder.path(), card_named("card")};
-  file.store({{32}, {.packet = 8}, 1});
+  file.store({{{32}}, {.packet = 8}, 1});
   EXPECT_FALSE(parse_tunings(must(read_file(file.path())), {}).at(0).is_of_another_release);
 }
 
@@ -127,10 +140,11 @@ TEST(TuningFile, IsLeftAloneWhenItCannotBeUnderstood) {
         {R"({"version": 2})", "version 2"},
         {std::string(2 * kMiB, ' '), "File too large"},
         {R"({"version":1,"tunings":[{"edge_bits":4294967328}]})", "not from 10 to 32"},
+        {R"({"version":1,"tunings":[{"edge_bits":32,"puzzle":"CR29"}]})", "names none"},
         {entry + R"({"packet":7}}]})", "packet cannot be 7"},
         {entry + R"({"packet":-8}}]})", "not a whole number"}}) {
     replace_file(file.path(), text);
-    EXPECT_THAT(error_of([&] { file.store({{32}, {}, 1}); }),
+    EXPECT_THAT(error_of([&] { file.store({{{32}}, {}, 1}); }),
                 testing::AllOf(HasSubstr(cause), HasSubstr(file.path().string())));
     EXPECT_EQ(read_file(file.path()), text);
     EXPECT_EQ(tuning_for(card, {.tuning_folder = folder.path()}), default_tuning(card));
@@ -144,7 +158,7 @@ class TuningSearch : public testing::Test {
     const TuningBench bench{.plan_of =
                                 [](const Tuning& tuning) {
                                   return make_plan(
-                                      32, {11 * kGiB, 11 * kGiB, {99 * 1024, 1024}, 60}, tuning);
+                                      {32}, {11 * kGiB, 11 * kGiB, {99 * 1024, 1024}, 60}, tuning);
                                 },
                             .speed_of =
                                 [&](const Tuning& tuning) {

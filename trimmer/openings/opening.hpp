@@ -5,6 +5,7 @@
 
 #include "trimmer/openings/posted/posted.hpp"
 #include "trimmer/openings/sliced/sliced.hpp"
+#include "trimmer/openings/tiled/tiled.hpp"
 #include "trimmer/openings/wide/wide.hpp"
 
 namespace corella {
@@ -13,6 +14,7 @@ namespace corella {
 template <class T>
 concept AnOpening =
     requires(const T opening, const Brief& brief, Draft& draft, Schedule& schedule) {
+      { T::kFamily } -> std::convertible_to<Family>;
       // The ways that are worth costing; none if the device or the tuning rules the opening out.
       { T::choices(brief) } -> std::same_as<std::vector<Choice>>;
       // Follows the draft's choice, and stays within its arena's capacity if it can.
@@ -27,6 +29,6 @@ concept AnOpening =
 template <AnOpening... Openings>
 using OneOf = std::variant<Openings...>;
 
-using Opening = OneOf<SlicedOpening, PostedOpening, WideOpening>;
+using Opening = OneOf<SlicedOpening, PostedOpening, WideOpening, TiledOpening>;
 
 }  // namespace corella

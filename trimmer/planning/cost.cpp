@@ -12,7 +12,7 @@ constexpr double kOperationsPerCycle = 64;  // of a multiprocessor, NVIDIA's or 
 constexpr double kOperationsPerPartAndByte = 3.0 / 24;
 constexpr double kUsableBandwidth = 0.85;
 constexpr double kLaunchSeconds = 15e-6;     // mostly the idle ends of a short launch
-constexpr double kIdleLaunchSeconds = 5e-6;  // one that finds its graph abandoned
+constexpr double kIdleLaunchSeconds = 5e-6;  // one with next to nothing to do
 
 }  // namespace
 
@@ -38,8 +38,8 @@ double seconds_for(std::span<const Step> steps, const Groundwork& plan,
     const double cycles =
         std::max(((hashes * kOperationsPerHash) + operations + finding) / kOperationsPerCycle,
                  bytes / (kUsableBandwidth * device.bytes_per_cycle));
-    const double at_work =
-        kLaunchSeconds + (cycles / (device.multiprocessors * device.cycles_per_second));
+    const double at_work = (step.share > 0 ? kLaunchSeconds : kIdleLaunchSeconds) +
+                           (cycles / (device.multiprocessors * device.cycles_per_second));
     seconds += std::lerp(kIdleLaunchSeconds, at_work, step.likelihood);
   }
   return seconds;

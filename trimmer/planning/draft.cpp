@@ -43,11 +43,11 @@ KernelId Draft::add_kernel(KernelRow row) {
   const std::uint32_t shared_bytes = row.shared_bytes();
   if (shared_bytes > brief.most_shared_bytes()) {
     throw Error{Fault::out_of_memory,
-                "the {} kernel needs {} of shared memory for C{}, and may use {}. Raise "
+                "the {} kernel needs {} of shared memory for {}, and may use {}. Raise "
                 "--shared-memory: 32KiB is enough for every graph.",
                 row.name,
                 size_text(shared_bytes + kDriverSharedBytes),
-                geometry.edge_bits,
+                name_of(geometry.puzzle()),
                 size_text(group.shared_bytes)};
   }
   row.resident_groups =

@@ -31,8 +31,10 @@ struct Choice {
   unsigned lanes = 1;
   unsigned lean_rounds = 0;
   std::uint32_t scratch_lines = 0;
-  unsigned sieved_rounds = 0;
+  unsigned rounds = 0;     // of a wide or a tiled opening
   std::uint32_t cuts = 1;  // of each line
+  std::uint32_t slices = 1;
+  bool ends_split = false;  // see WholeEdges
 
   bool operator==(const Choice&) const = default;
 };
@@ -68,13 +70,6 @@ struct Draft : Groundwork {
   std::uint32_t add_counts(std::uint32_t words);
   // For the packed and the loose entries of a grid.
   std::uint32_t add_table() { return add_counts(2 * geometry.cells()); }
-};
-
-// Where an opening leaves the edges, with both their nodes, in a cell for each pair of lines.
-struct WholeEdges {
-  unsigned round = 0;  // the first after the opening
-  std::uint64_t offset = 0;
-  Room room;
 };
 
 }  // namespace corella

@@ -4,6 +4,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "pow/puzzle.hpp"
+
 namespace corella {
 
 [[nodiscard]] constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t step) {
@@ -18,13 +20,18 @@ struct Geometry {
   unsigned edge_bits = 0;
   unsigned line_bits = 0;
   unsigned fine_bits = 0;
+  Family family = Family::cuckatoo;
 
-  // Smaller graphs keep C32's proportions, so that they run through the same kernels.
-  [[nodiscard]] static Geometry of(unsigned edge_bits) {
-    const unsigned bucket_bits = edge_bits - std::min(16U, edge_bits * 5 / 8);
-    return {edge_bits, (bucket_bits + 1) / 2, bucket_bits / 2};
+  // A fine bucket has 2^15 junctions at most. Smaller graphs keep C32's proportions, so that they
+  // run through the same kernels.
+  [[nodiscard]] static Geometry of(const Puzzle& puzzle) {
+    const unsigned most_low_bits = puzzle.family == Family::cuckaroo ? 15 : 16;
+    const unsigned bucket_bits =
+        puzzle.edge_bits - std::min(most_low_bits, puzzle.edge_bits * 5 / 8);
+    return {puzzle.edge_bits, (bucket_bits + 1) / 2, bucket_bits / 2, puzzle.family};
   }
 
+  [[nodiscard]] Puzzle puzzle() const { return {.edge_bits = edge_bits, .family = family}; }
   [[nodiscard]] unsigned offset_bits() const { return edge_bits - line_bits; }
   [[nodiscard]] unsigned low_bits() const { return offset_bits() - fine_bits; }
   [[nodiscard]] std::uint32_t lines() const { return 1U << line_bits; }
@@ -32,9 +39,9 @@ struct Geometry {
   [[nodiscard]] std::uint32_t cells() const { return lines() * lines(); }
   [[nodiscard]] std::uint32_t fine_buckets() const { return lines() * fines(); }
   [[nodiscard]] std::uint32_t bitmap_words() const { return 1U << (edge_bits - 5); }
-  // A bit for each node of a fine bucket, in whole vectors.
+  // Two bits for each junction of a fine bucket, in whole vectors.
   [[nodiscard]] std::uint32_t fine_node_words() const {
-    return std::max(4U, (1U << low_bits()) / 32);
+    return std::max(4U, (1U << low_bits()) / (family == Family::cuckaroo ? 16 : 32));
   }
   bool operator==(const Geometry&) const = default;
 };

@@ -11,11 +11,14 @@ namespace {
 constexpr auto kConstantName = &kernels::Constants::value_type::first;
 
 kernels::Constants all_constants_of(const KernelRow& row) {
-  kernels::Constants all{
-      {"EDGE_BITS", row.geometry.edge_bits},   {"LINE_BITS", row.geometry.line_bits},
-      {"FINE_BITS", row.geometry.fine_bits},   {"LINES", row.geometry.lines()},
-      {"FINES", row.geometry.fines()},         {"THREADS", row.threads},
-      {"RESIDENT_GROUPS", row.resident_groups}};
+  kernels::Constants all{{"EDGE_BITS", row.geometry.edge_bits},
+                         {"LINE_BITS", row.geometry.line_bits},
+                         {"FINE_BITS", row.geometry.fine_bits},
+                         {"LINES", row.geometry.lines()},
+                         {"FINES", row.geometry.fines()},
+                         {"THREADS", row.threads},
+                         {"RESIDENT_GROUPS", row.resident_groups},
+                         {"CUCKAROO", row.geometry.family == Family::cuckaroo}};
   std::ranges::copy(row.constants, std::back_inserter(all));
   return all;
 }

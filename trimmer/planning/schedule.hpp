@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "trimmer/planning/draft.hpp"
@@ -25,6 +26,15 @@ struct Buckets {
   std::uint32_t table = 0;
 
   bool operator==(const Buckets&) const = default;
+};
+
+// Where an opening leaves the edges, with both their nodes, in a cell for each pair of lines.
+struct WholeEdges {
+  unsigned round = 0;  // the first after the opening
+  std::uint64_t offset = 0;
+  Room room;
+  // If there are these, the edges are in fine buckets already, and that round fills the cells.
+  std::optional<Buckets> split;
 };
 
 // All live edges, as the next round reads them.

@@ -17,7 +17,7 @@ double room_for(double mean, double variance, double clustering) {
 
 Survival::Survival(unsigned edge_bits, unsigned leaky_rounds, double leak)
     : means_{static_cast<double>(edge_count(edge_bits))} {
-  // An edge lives while each of its ends leads on for enough steps. A node's partner has a Poisson
+  // An edge lives while each of its ends leads on for enough steps. An end meets a Poisson
   // number of edges, so an end leads on for k + 1 steps with probability 1 - exp(-p(k)).
   double longer = 1;
   for (unsigned round = 1; round <= kMostAdaptiveRounds; ++round) {
@@ -31,11 +31,15 @@ double Survival::mean_after(unsigned rounds) const {
   return means_[std::min(rounds, kMostAdaptiveRounds)];
 }
 
-double Survival::joins_after(unsigned rounds) const {
+double Survival::degree_after(unsigned rounds) const {
   double leads_on = 1;
   for (unsigned round = 1; round <= rounds; ++round)
     leads_on = mean_after(round) / means_[0] / leads_on;
-  return means_[0] / 2 * leads_on * leads_on;
+  return leads_on;
+}
+
+double Survival::joins_after(unsigned rounds) const {
+  return means_[0] / 2 * std::pow(degree_after(rounds), 2);
 }
 
 unsigned Survival::rounds_to_leave(double edges) const {

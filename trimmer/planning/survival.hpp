@@ -21,6 +21,8 @@ class Survival {
   explicit Survival(unsigned edge_bits, unsigned leaky_rounds = 0, double leak = 0);
 
   [[nodiscard]] double mean_after(unsigned rounds) const;
+  // The mean number of edges at a node of the next round's side, had that side never been trimmed.
+  [[nodiscard]] double degree_after(unsigned rounds) const;
   // The mean number of paths of two edges that meet on the next round's side.
   [[nodiscard]] double joins_after(unsigned rounds) const;
   // The fewest rounds whose mean is below `edges`; 0 if that is 0.

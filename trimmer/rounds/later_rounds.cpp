@@ -29,12 +29,11 @@ unsigned first_round_for(const KernelRow& tail, const Draft& draft) {
   return draft.survival.rounds_to_leave(edges) + 1;
 }
 
-SplitRound split_round(Draft& draft, unsigned round) {
+Splitting splitting_in_the_gap(Draft& draft, unsigned round) {
   const Lifetime lifetime{{round, Moment::middle}, {round, Moment::end}};
   const std::uint64_t bytes =
       std::max(draft.arena.largest_gap(lifetime), Splitting::line_bytes(draft, round));
-  return SplitRound::plan(draft, round, SplitRound::Output::survivors,
-                          draft.arena.place("fine buckets", bytes, lifetime));
+  return Splitting::plan(draft, round, draft.arena.place("fine buckets", bytes, lifetime));
 }
 
 // A team loads four entries a thread at a time; there are never more teams than cells.
@@ -62,11 +61,14 @@ LaterRounds LaterRounds::plan(Draft& draft, const WholeEdges& whole, bool screen
   arena.inherit("whole edges", whole.offset, arena.bytes_for(geometry.cells(), whole.room.bytes()),
                 Lifetime::of_rounds(whole.round, first_tail));
   for (unsigned round = whole.round; round < first_tail; ++round) {
+    std::optional<Splitting> done;
+    if (round == whole.round && whole.split) done = Splitting::done(draft, round, *whole.split);
     if (screened && !later.screen && round <= kLastRoundToScreen && round >= tuning.screen_round) {
-      later.screen = Screen::plan(draft, round);
+      later.screen = Screen::plan(draft, round, done);
       draft.behind_screen = later.screen.has_value();
     }
-    later.split_rounds.push_back(split_round(draft, round));
+    later.split_rounds.push_back(SplitRound::plan(
+        draft, done ? *done : splitting_in_the_gap(draft, round), SplitRound::Output::survivors));
   }
   draft.last_exact_round = first_tail - 1;
 

@@ -20,7 +20,7 @@ KernelRow Recovery::row(const Brief& brief) {
       .geometry = brief.geometry,
       .threads = brief.plain_threads(),
       .constants = {{"FILTER_WORDS", 2048}, {"GROUP_EDGES", recovery_group_edges(brief.geometry)}},
-      .traffic = {.swept = {.hashes = 1}}};
+      .traffic = {.swept = {.hashes = brief.geometry.family == Family::cuckaroo ? 2.0 : 1.0}}};
 }
 
 Recovery::Recovery(gpu::Device& device, const gpu::Kernel& kernel, const Geometry& geometry)

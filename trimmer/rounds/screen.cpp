@@ -1,108 +1,31 @@
 #include "trimmer/rounds/screen.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 namespace corella {
 namespace {
 
-constexpr std::uint32_t kRelayTiers =
-    std::uint32_t{kernels::kGenerations} * kernels::kGenerationTiers;
-constexpr std::uint32_t kMostMatches = 1U << 14;  // what join.cl has bits to number
-constexpr std::uint32_t kMostTurns = 16;          // and registers to hold
 constexpr std::uint32_t kFewestScratchLines = 4;
-constexpr unsigned kLog2FewestTiers = 5;
-constexpr double kPathBytes = 8;
-// Variance over mean. Paths that share an end come and go together.
-constexpr double kEdgeClustering = 3;
-constexpr double kPathClustering = 8;
-constexpr double kMatchClustering = 16;
-
-// What has no room costs time and loses nothing, so these margins are slimmer than a bucket's.
-std::uint32_t likely_room(double mean, double clustering) {
-  const double room = mean + (5.5 * std::sqrt(clustering * mean)) + (10 * clustering);
-  return static_cast<std::uint32_t>(round_up(static_cast<std::uint64_t>(room), 4));
-}
-
-// Larger tiers take fewer launches, and more of their paths need a relay.
-unsigned tier_bits_for(const Brief& brief) {
-  const Geometry& geometry = brief.geometry;
-  const auto wanted = static_cast<unsigned>(std::countr_zero(brief.tuning.tier_buckets));
-  const unsigned most =
-      geometry.fine_bits + std::max(geometry.line_bits, kLog2FewestTiers) - kLog2FewestTiers;
-  return std::min(wanted, most);
-}
-
-// The means of one bucket.
-struct Load {
-  double pairs;
-  double matches;
-};
-
-std::optional<KernelRow> join_row(const Brief& brief, bool from_edges, std::uint32_t capacity,
-                                  const Load& load, const Traffic& traffic) {
-  const std::uint32_t threads =
-      brief.threads_for(std::clamp(std::bit_ceil(capacity / brief.tuning.join_paths), 32U, 1024U));
-  const std::uint32_t matches =
-      likely_room(load.matches, from_edges ? kEdgeClustering : kMatchClustering);
-  const auto turns = round_up(divide_up(capacity, threads), from_edges ? 4 : 1);
-  const KernelRow row{.name = "join",
-                      .file = "kernels/rounds/screen/join.cl",
-                      .geometry = brief.geometry,
-                      .threads = threads,
-                      .constants = {{"FROM_EDGES", from_edges},
-                                    {"RESTS", from_edges ? 4 : 2 * matches},
-                                    {"TIER_BITS", tier_bits_for(brief)},
-                                    {"TURNS", turns},
-                                    {"NODE_WORDS", brief.geometry.fine_node_words()},
-                                    {"PAIRS", std::max(32U, likely_room(load.pairs, 1))},
-                                    {"MATCHES", matches}},
-                      .traffic = traffic,
-                      .stage = from_edges ? "join" : "rejoin"};
-  const bool fits = matches < kMostMatches && turns <= kMostTurns &&
-                    row.shared_bytes() <= brief.most_shared_bytes();
-  return fits ? std::optional{row} : std::nullopt;
-}
 
 }  // namespace
 
 std::uint64_t Screen::counts_bytes(const Brief& brief) {
   const Geometry& geometry = brief.geometry;
-  const std::uint64_t relay_buckets = kRelayTiers << tier_bits_for(brief);
+  const std::uint64_t relay_buckets = Tiers::of(brief).relay_buckets();
   return 4 * (geometry.fine_buckets() + (2 * (relay_buckets + geometry.cells())));
 }
 
-std::optional<Screen> Screen::plan(Draft& draft, unsigned round) {
-  const Geometry& geometry = draft.brief.geometry;
-  const unsigned tier_bits = tier_bits_for(draft.brief);
-  const std::uint32_t buckets = geometry.fine_buckets();
-  const std::uint32_t tiers = buckets >> tier_bits;
-  const std::uint32_t relay_buckets = kRelayTiers << tier_bits;
-  // Joining the edges gives this many paths, and joining those as many again.
-  const double joined = draft.survival.joins_after(round - 1) / buckets;
-  const double edges = draft.survival.mean_after(round - 1) / buckets;
-  // So many paths have both ends in one tier, and add one at a relay.
-  const double relay_share = (1 + std::log(tiers)) / tiers;
-  const double paths = 2 * joined * (1 + relay_share);
-  // Few of those reach a second relay within a cycle's length, but they crowd into few tiers.
-  const double relayed = paths * std::min(0.5, 5 * relay_share);
+std::optional<Screen> Screen::plan(Draft& draft, unsigned round,
+                                   const std::optional<Splitting>& done) {
+  const auto joining = Joining::plan(draft, round);
+  if (!joining) return std::nullopt;
   Screen screen{.round = round,
-                .own_capacity = likely_room(paths, kPathClustering),
-                .relay_capacity = likely_room(relayed, kPathClustering)};
-
-  // Each node of a pair has a Poisson number of paths.
-  const double all_pairs = draft.survival.mean_after(0) / 2 / buckets;
-  const Load load{all_pairs * std::pow(std::expm1(-std::sqrt(joined / all_pairs)), 2), joined};
-  const double out = joined / edges;
-  const auto edges_row =
-      join_row(draft.brief, true, Splitting::fine_room(draft, round).entries, load,
-               {.taken = {.bytes = 6 + (out * kPathBytes), .operations = 90 + (out * 500)}});
-  const auto paths_row =
-      join_row(draft.brief, false, screen.own_capacity,
-               {load.pairs * (1 + relay_share), joined * (1 + relay_share)},
-               {.taken = {.bytes = 3 * out * kPathBytes, .operations = out * 600}});
-  if (!edges_row || !paths_row) return std::nullopt;
+                .tiers = Tiers::of(draft.brief),
+                .own_capacity = joining->own_capacity,
+                .relay_capacity = joining->relay_capacity};
+  const Geometry& geometry = draft.brief.geometry;
+  const std::uint32_t buckets = geometry.fine_buckets();
+  const std::uint32_t relay_buckets = screen.tiers.relay_buckets();
 
   Arena arena = draft.arena;
   const Lifetime lifetime{{round, Moment::start}, {round, Moment::start}};
@@ -113,19 +36,20 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round) {
   screen.relayed = place("relayed paths", relay_buckets, screen.relay_capacity);
   const std::uint64_t line_bytes = Splitting::line_bytes(draft, round);
   const std::uint64_t room = arena.largest_gap(lifetime, arena.capacity());
-  if (!arena.fits() || room < kFewestScratchLines * line_bytes) return std::nullopt;
-  const Region scratch = arena.place(
-      "fine buckets", std::min(room, draft.brief.tuning.scratch_lines * line_bytes), lifetime);
+  if (!arena.fits() || (!done && room < kFewestScratchLines * line_bytes)) return std::nullopt;
 
   draft.arena = arena;
-  screen.splitting = Splitting::plan(draft, round, scratch);
-  screen.join_edges = draft.add_kernel(*edges_row);
-  screen.join_paths = draft.add_kernel(*paths_row);
+  const std::uint64_t scratch_bytes = std::min(room, draft.brief.tuning.scratch_lines * line_bytes);
+  screen.splitting =
+      done ? *done
+           : Splitting::plan(draft, round,
+                             draft.arena.place("fine buckets", scratch_bytes, lifetime));
+  screen.join_edges = draft.add_kernel(joining->edges);
+  screen.join_paths = draft.add_kernel(joining->paths);
   screen.dismiss = draft.add_kernel({.name = "dismiss",
                                      .file = "kernels/rounds/screen/dismiss.cl",
                                      .geometry = geometry,
                                      .threads = draft.brief.plain_threads(),
-                                     .constants = {{"TIER_BITS", tier_bits}},
                                      .stage = "rejoin"});
   screen.sizes_table = draft.add_counts(buckets + relay_buckets);
   screen.relays_table = draft.add_counts(relay_buckets);
@@ -134,8 +58,7 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round) {
 
 void Screen::schedule(Schedule& schedule, Cells& cells) const {
   if (schedule.goal.cycle_length == 0 || schedule.goal.cycle_length > kLongestCycle) return;
-  const KernelRow& row = schedule.plan.kernels[join_paths];
-  const Geometry& geometry = row.geometry;
+  const Geometry& geometry = schedule.plan.kernels[join_paths].geometry;
   kernels::ScreenStep step{.own_offset = own.offset,
                            .relay_offset = relayed.offset,
                            .own_capacity = own_capacity,
@@ -151,11 +74,12 @@ void Screen::schedule(Schedule& schedule, Cells& cells) const {
                        schedule.add(join_edges, lines * geometry.fines(), step,
                                     1.0 * lines / geometry.lines());
                      });
-  const std::uint32_t tier = 1U << row.constant("TIER_BITS");
   const std::uint32_t buckets = geometry.fine_buckets();
-  for (step.first_bucket = 0; step.first_bucket < buckets + (kRelayTiers * tier);
-       step.first_bucket += tier) {
-    schedule.add(join_paths, tier, step, step.first_bucket < buckets ? 1.0 * tier / buckets : 0);
+  for (step.first_bucket = 0; step.first_bucket < buckets + tiers.relay_buckets();) {
+    const bool is_own = step.first_bucket < buckets;
+    const std::uint32_t tier = 1U << (is_own ? tiers.own_bits : tiers.relay_bits);
+    schedule.add(join_paths, tier, step, is_own ? 1.0 * tier / buckets : 0);
+    step.first_bucket += tier;
   }
   cells.counted = true;
   schedule.add(dismiss, 1, step);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "trimmer/rounds/joining.hpp"
 #include "trimmer/rounds/splitting.hpp"
 
 namespace corella {
@@ -17,8 +18,10 @@ struct Screen {
 
   // What it adds to a plan's counts buffer.
   [[nodiscard]] static std::uint64_t counts_bytes(const Brief& brief);
-  // At the start of `round`; nothing if its buckets are too large for the device.
-  [[nodiscard]] static std::optional<Screen> plan(Draft& draft, unsigned round);
+  // At the start of `round`; nothing if its buckets are too large for the device. It splits the
+  // edges unless that is `done`.
+  [[nodiscard]] static std::optional<Screen> plan(Draft& draft, unsigned round,
+                                                  const std::optional<Splitting>& done);
 
   // Leaves the edges as they are. It adds nothing unless the goal names a length that it can
   // measure.
@@ -26,6 +29,7 @@ struct Screen {
   bool operator==(const Screen&) const = default;
 
   unsigned round = 0;
+  Tiers tiers;
   Splitting splitting;
   KernelId join_edges = 0;
   KernelId join_paths = 0;

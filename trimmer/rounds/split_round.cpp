@@ -38,8 +38,8 @@ KernelRow trim_row(const Brief& brief, SplitRound::Output output, double survivi
 
 }  // namespace
 
-SplitRound SplitRound::plan(Draft& draft, unsigned round, Output output, const Region& scratch) {
-  const Splitting splitting = Splitting::plan(draft, round, scratch);
+SplitRound SplitRound::plan(Draft& draft, const Splitting& splitting, Output output) {
+  const unsigned round = splitting.round;
   const KernelId trim = draft.add_kernel(
       trim_row(draft.brief, output,
                draft.survival.mean_after(round) / draft.survival.mean_after(round - 1)));

@@ -13,8 +13,7 @@ struct SplitRound {
     dead_indices,
   };
 
-  [[nodiscard]] static SplitRound plan(Draft& draft, unsigned round, Output output,
-                                       const Region& scratch);
+  [[nodiscard]] static SplitRound plan(Draft& draft, const Splitting& splitting, Output output);
 
   // Trims some lines of `in` into the same lines of `out`, and returns `out` with its new counts.
   kernels::Grid schedule(Schedule& schedule, const Cells& in, kernels::Grid out,

@@ -36,13 +36,17 @@ Splitting Splitting::plan(Draft& draft, unsigned round, const Region& scratch) {
   // In equal launches, as few as the scratch area allows.
   const std::uint32_t lines = draft.geometry.lines();
   const auto launches = divide_up(lines, scratch.bytes / line_bytes(draft, round));
+  const KernelId split = draft.add_kernel(split_row(draft.brief));
   Splitting splitting{.round = round,
-                      .split = draft.add_kernel(split_row(draft.brief)),
+                      .split = split,
                       .fine = {scratch.offset, fine_room(draft, round), draft.add_table()},
                       .lines_at_once = static_cast<std::uint32_t>(divide_up(lines, launches))};
-  splitting.spread_bits =
-      std::min(splitting.spread_for(draft, splitting.split), draft.geometry.line_bits);
+  splitting.spread_bits = std::min(splitting.spread_for(draft, split), draft.geometry.line_bits);
   return splitting;
+}
+
+Splitting Splitting::done(const Draft& draft, unsigned round, const Buckets& fine) {
+  return {.round = round, .fine = fine, .lines_at_once = draft.geometry.lines()};
 }
 
 unsigned Splitting::spread_for(const Draft& draft, KernelId kernel) const {
@@ -61,12 +65,13 @@ unsigned Splitting::spread_for(const Draft& draft, KernelId kernel) const {
 
 void Splitting::schedule(Schedule& schedule, const Cells& cells, std::uint32_t first_line,
                          std::uint32_t lines, const Reader& reader) const {
-  const Geometry& geometry = schedule.plan.kernels[split].geometry;
+  if (!split) return reader(schedule.grid(fine, schedule.plan.geometry.fines()), first_line, lines);
+  const Geometry& geometry = schedule.plan.kernels[*split].geometry;
   const std::uint32_t end = first_line + lines;
   for (std::uint32_t first = first_line; first < end; first += lines_at_once) {
     const std::uint32_t count = std::min(lines_at_once, end - first);
     const auto sorted = schedule.grid(fine, geometry.fines(), first);
-    schedule.add(split, count << spread_bits,
+    schedule.add(*split, count << spread_bits,
                  {.in = cells.grid,
                   .out = sorted,
                   .first_line = first,

@@ -16,6 +16,8 @@ struct Splitting {
   // The scratch area that one line needs.
   [[nodiscard]] static std::uint64_t line_bytes(const Draft& draft, unsigned round);
   [[nodiscard]] static Splitting plan(Draft& draft, unsigned round, const Region& scratch);
+  // For edges that are in fine buckets already.
+  [[nodiscard]] static Splitting done(const Draft& draft, unsigned round, const Buckets& fine);
 
   // Log2 of the groups that should share a line, for a kernel that scatters.
   [[nodiscard]] unsigned spread_for(const Draft& draft, KernelId kernel) const;
@@ -24,7 +26,7 @@ struct Splitting {
   bool operator==(const Splitting&) const = default;
 
   unsigned round = 0;
-  KernelId split = 0;
+  std::optional<KernelId> split;
   Buckets fine;
   std::uint32_t lines_at_once = 0;
   unsigned spread_bits = 0;

@@ -32,15 +32,25 @@ constexpr Tuning kRadeon = [] {
   tuning.seed_threads = 512;
   return tuning;
 }();
+// With 1,024 threads in a group, GCN has only 64 registers for each.
+constexpr Tuning kRadeonBeforeRdna = [] {
+  Tuning tuning = kRadeon;
+  tuning.tile_threads = 512;
+  return tuning;
+}();
 constexpr std::uint32_t kGeForceSharedBytes = 100 * 1024;
 
 constexpr std::array kOffOn{0U, 1U};
 constexpr std::array kLeanRounds{0U, 1U, 2U, 3U, 4U, 5U};
-constexpr std::array kTileQuads{4U, 5U, 6U, 7U, 8U};
+constexpr std::array kPostQuads{4U, 5U, 6U, 7U, 8U};
 constexpr std::array kSlices{2U, 4U, 5U, 6U, 8U, 12U, 15U};
 constexpr std::array kNotes{16U, 17U, 18U, 19U, 20U, 21U};
 constexpr std::array kPasses{1U, 2U, 3U, 4U};
-constexpr std::array kScreenRounds{0U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 13U, 15U, 17U, 21U};
+constexpr std::array kTileRounds{0U, 3U, 4U, 5U, 6U, 7U, 8U};
+constexpr std::array kCuts{2U, 9U, 12U, 16U};
+constexpr std::array kSeedThreads{64U, 128U, 256U};
+constexpr std::array kSeedKib{21U, 32U, 48U, 64U, 74U, 96U};
+constexpr std::array kScreenRounds{0U, 4U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 13U, 15U, 17U, 21U};
 constexpr std::array kJoinPaths{4U, 8U, 16U};
 constexpr std::array kTierBuckets{64U, 128U, 256U, 512U, 1024U};
 constexpr std::array kLanes{0U, 1U, 2U, 3U};
@@ -62,10 +72,17 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"lanes", &Tuning::lanes, kLanes},
     {"scratch_lines", &Tuning::scratch_lines, kLines},
     {"post_threads", &Tuning::post_threads, kThreads},
-    {"post_quads", &Tuning::post_quads, kTileQuads},
+    {"post_quads", &Tuning::post_quads, kPostQuads},
     {"post_slices", &Tuning::post_slices, kSlices},
     {"envelope_notes", &Tuning::envelope_notes, kNotes},
     {"judge_passes", &Tuning::judge_passes, kPasses},
+    {"tile_rounds", &Tuning::tile_rounds, kTileRounds},
+    {"tile_scatter", &Tuning::tile_scatter, kOffOn},
+    {"tile_cuts", &Tuning::tile_cuts, kCuts},
+    {"tile_seed_threads", &Tuning::tile_seed_threads, kSeedThreads},
+    {"tile_seed_kib", &Tuning::tile_seed_kib, kSeedKib},
+    {"tile_threads", &Tuning::tile_threads, kThreads},
+    {"tile_quads", &Tuning::tile_quads, kQuads},
     {"seed_threads", &Tuning::seed_threads, kThreads},
     {"seed_quads", &Tuning::seed_quads, kQuads},
     {"seed_group_kilo_edges", &Tuning::seed_group_kilo_edges, kKiloEdges},
@@ -112,7 +129,8 @@ const TuningKnob& knob_named(std::string_view name) {
 }  // namespace
 
 Tuning default_tuning(const gpu::DeviceInfo& device) {
-  if (device.vendor == gpu::Vendor::amd) return kRadeon;
+  if (device.vendor == gpu::Vendor::amd)
+    return device.architecture.starts_with("gfx1") ? kRadeon : kRadeonBeforeRdna;
   if (!device.architecture.starts_with("sm_")) return kOpenCl;
   return device.shared_memory_bytes <= kGeForceSharedBytes ? kGeForce : kDatacentre;
 }

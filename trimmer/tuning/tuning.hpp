@@ -22,6 +22,13 @@ struct Tuning {
   unsigned post_slices = 2;      // at least
   unsigned envelope_notes = 18;  // on average; fuller envelopes spill more
   unsigned judge_passes = 1;     // at least; more passes need fewer slices
+  unsigned tile_rounds = 0;      // of the tiled opening; 0: as many as cost the least
+  unsigned tile_scatter = 1;     // 1: its last round may fill fine buckets, and so spare a split
+  unsigned tile_cuts = 2;        // of a line, at least
+  unsigned tile_seed_threads = 128;
+  unsigned tile_seed_kib = 32;  // of shared memory for each group
+  unsigned tile_threads = 1024;
+  unsigned tile_quads = 4;
   unsigned seed_threads = 256;
   unsigned seed_quads = 2;  // a thread handles four times this many edges in a batch
   unsigned seed_group_kilo_edges = 256;

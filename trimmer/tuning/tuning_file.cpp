@@ -6,7 +6,6 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "pow/graph.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/log.hpp"
@@ -38,7 +37,8 @@ Json to_json(const StoredTuning& stored, const Tuning& defaults) {
     const unsigned value = stored.tuning.*knob.value;
     if (value != defaults.*knob.value) settings[std::string{knob.name}] = value;
   }
-  return {{"edge_bits", stored.workload.edge_bits},
+  return {{"puzzle", name_of(stored.workload.puzzle)},
+          {"edge_bits", stored.workload.puzzle.edge_bits},
           {"memory_bytes", cap(stored.workload.memory_cap)},
           {"shared_memory_bytes", cap(stored.workload.shared_memory_cap)},
           {"graphs_per_second", stored.graphs_per_second},
@@ -52,14 +52,24 @@ std::uint64_t count_in(const Json& entry, const char* key) {
   return value;
 }
 
-StoredTuning from_json(const Json& entry, Tuning tuning) {
-  const auto cap = [&](const char* key) {
-    return entry.at(key).is_null() ? kUncapped : count_in(entry, key);
-  };
+// An entry that names no puzzle is Cuckatoo's.
+Puzzle puzzle_in(const Json& entry) {
   const auto edge_bits = count_in(entry, "edge_bits");
   if (edge_bits < kMinEdgeBits || edge_bits > kMaxEdgeBits) {
     throw Error{Fault::usage, "\"edge_bits\" is not from {} to {}.", kMinEdgeBits, kMaxEdgeBits};
   }
+  if (!entry.contains("puzzle")) return {static_cast<unsigned>(edge_bits)};
+  const auto puzzle = puzzle_named(entry.at("puzzle").get<std::string>());
+  if (!puzzle || puzzle->edge_bits != edge_bits)
+    throw Error{Fault::usage, "\"puzzle\" names none that has {} edge bits.", edge_bits};
+  return *puzzle;
+}
+
+StoredTuning from_json(const Json& entry, Tuning tuning) {
+  const auto cap = [&](const char* key) {
+    return entry.at(key).is_null() ? kUncapped : count_in(entry, key);
+  };
+  const Puzzle puzzle = puzzle_in(entry);
   const Json& settings = entry.at("settings");
   std::vector<std::string> passed_over;
   for (const auto& setting : settings.get_ref<const Json::object_t&>()) {
@@ -70,7 +80,7 @@ StoredTuning from_json(const Json& entry, Tuning tuning) {
     const auto value = count_in(settings, setting.first.c_str());
     tuning = adjusted(tuning, formatted("{}={}", setting.first, value));
   }
-  return {{static_cast<unsigned>(edge_bits), cap("memory_bytes"), cap("shared_memory_bytes")},
+  return {{puzzle, cap("memory_bytes"), cap("shared_memory_bytes")},
           tuning,
           entry.at("graphs_per_second"),
           passed_over,

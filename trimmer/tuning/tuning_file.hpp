@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pow/puzzle.hpp"
 #include "trimmer/tuning/tuning.hpp"
 
 // What `corella tune` has found for one model of card on one back end. docs/commands.md has the
@@ -18,7 +19,7 @@ inline constexpr std::uint64_t kUncapped = std::numeric_limits<std::uint64_t>::m
 
 // What a tuning is good for.
 struct Workload {
-  unsigned edge_bits = 0;
+  Puzzle puzzle;
   std::uint64_t memory_cap = kUncapped;
   std::uint64_t shared_memory_cap = kUncapped;
 

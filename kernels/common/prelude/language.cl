@@ -44,7 +44,8 @@ DEVICE void sync_group() { __syncthreads(); }
 DEVICE bool sync_group_to_leave(bool wanting) { return __syncthreads_or(wanting); }
 DEVICE void sync_group_and_device_memory() { __syncthreads(); }
 DEVICE u32 local_add(u32* word, u32 value) { return atomicAdd(word, value); }
-DEVICE void local_or(u32* word, u32 value) { atomicOr(word, value); }
+DEVICE u32 local_or(u32* word, u32 value) { return atomicOr(word, value); }
+DEVICE void local_and(u32* word, u32 value) { atomicAnd(word, value); }
 DEVICE void local_max(u32* word, u32 value) { atomicMax(word, value); }
 DEVICE u32 global_add(u32* word, u32 value) { return atomicAdd(word, value); }
 DEVICE void global_max(u32* word, u32 value) { atomicMax(word, value); }
@@ -101,7 +102,8 @@ DEVICE void sync_group_and_device_memory(void) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 DEVICE u32 local_add(LOCAL u32* word, u32 value) { return atomic_add(word, value); }
-DEVICE void local_or(LOCAL u32* word, u32 value) { atomic_or(word, value); }
+DEVICE u32 local_or(LOCAL u32* word, u32 value) { return atomic_or(word, value); }
+DEVICE void local_and(LOCAL u32* word, u32 value) { atomic_and(word, value); }
 DEVICE void local_max(LOCAL u32* word, u32 value) { atomic_max(word, value); }
 DEVICE u32 global_add(GLOBAL u32* word, u32 value) { return atomic_add(word, value); }
 DEVICE void global_max(GLOBAL u32* word, u32 value) { atomic_max(word, value); }

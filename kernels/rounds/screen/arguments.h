@@ -1,7 +1,7 @@
 // What the host tells the screen's kernels. Plain C, read by both sides.
 
-// Of relays. Each generation has some hundred times fewer paths than the one before.
-enum { kGenerations = 5, kGenerationTiers = 8 };
+// A new relay lies in one of so many tiers after the one at work.
+enum { kRelayReach = 4 };
 
 struct ScreenStep {
   struct Grid in;  // of the first join: the fine buckets

@@ -1,18 +1,20 @@
 // Where the screen keeps its paths. docs/solver.md tells the story.
 //
 // A path is a run of edges of which only the two ends and the length are kept. An end is
-// bucket << 16 | low,   and its partner is `end ^ 1`. The buckets are joined in order, and a path
+// bucket << 16 | low.   The buckets are joined in order, and a path
 // waits in the bucket of its earlier end. So a bucket holds all paths at its nodes.
 //
 // The buckets of one tier are joined side by side. A path with both ends in one tier is therefore
-// cut in two at a relay: a made-up pair of nodes in a later tier. The relays' tiers follow the
-// graph's own, in kGenerations of kGenerationTiers.
+// cut in two at a relay: a made-up junction in a later tier. The relays have RELAY_TIERS, which
+// follow the graph's own. Those made in its own tiers spread over the first FIRST_RELAY_TIERS.
 
 #include "kernels/common/buckets.cl"
 #include "kernels/rounds/screen/arguments.h"
 
 #define OWN_BUCKETS (LINES * FINES)
-#define GENERATION_BUCKETS (kGenerationTiers << TIER_BITS)
+#define JUNCTION_NODES (CUCKAROO ? 1 : 2)
+#define NO_RELAY 0
+#define TOO_LONG 0xff  // for any cycle, so that a path without its relay goes no further
 
 typedef struct ScreenStep ScreenStep;
 
@@ -42,43 +44,57 @@ DEVICE GLOBAL Path* paths_in(const Arena arena, const ScreenStep step, u32 bucke
                                 own ? bucket : bucket - OWN_BUCKETS, 8 * capacity_of(step, bucket));
 }
 
-DEVICE void store_path(const Arena arena, const ScreenStep step, u64 near, u64 far, u32 length) {
-  const u32 bucket = near >> 16, slot = global_add(arena.counts + step.sizes + bucket, 1);
-  if (slot < capacity_of(step, bucket)) {
-    paths_in(arena, step, bucket)[slot] = path_of(near & 0xffff, far, length);
+DEVICE u32 claim_slot(const Arena arena, const ScreenStep step, u64 near) {
+  return global_add(arena.counts + step.sizes + (u32)(near >> 16), 1);
+}
+
+DEVICE void store_path(const Arena arena, const ScreenStep step, u32 slot, u64 near, u64 far,
+                       u32 length) {
+  if (slot < capacity_of(step, near >> 16)) {
+    paths_in(arena, step, near >> 16)[slot] = path_of(near & 0xffff, far, length);
   } else {
     suspect(arena);
   }
 }
 
-// The even node of a new pair in the generation after `near`'s, or 0 if there is none left.
-DEVICE u64 new_relay(const Arena arena, const ScreenStep step, u64 near, u64 far) {
-  const u32 bucket = near >> 16;
-  const u32 generation = bucket < OWN_BUCKETS ? 0 : (bucket - OWN_BUCKETS) / GENERATION_BUCKETS + 1;
-  if (generation == kGenerations) return 0;
-  const u32 any =
-      high_product(((u32)near * 0x85ebca6b + (u32)far) * 0x9e3779b1, GENERATION_BUCKETS);
-  const u32 relay_bucket = generation * GENERATION_BUCKETS + any;
-  const u32 low = 2 * global_add(arena.counts + step.relays + relay_bucket, 1);
-  return low < 1u << LOW_BITS ? (u64)(OWN_BUCKETS + relay_bucket) << 16 | low : 0;
+// The first node of a new junction that comes after `bucket`. Any `chance` spreads them evenly.
+DEVICE u64 new_relay(const Arena arena, const ScreenStep step, u32 bucket, u32 chance) {
+  const bool own = bucket < OWN_BUCKETS;
+  const u32 first = own ? 0 : (((bucket - OWN_BUCKETS) >> RELAY_TIER_BITS) + 1) << RELAY_TIER_BITS;
+  // While the relays are many, they spread wider.
+  const u32 reach = first < FIRST_RELAY_TIERS << RELAY_TIER_BITS ? 2 * kRelayReach : kRelayReach;
+  const u32 buckets = (own ? FIRST_RELAY_TIERS : reach) << RELAY_TIER_BITS;
+  const u32 relay_bucket = first + high_product(chance * 0x9e3779b1, buckets);
+  if (relay_bucket < RELAY_TIERS << RELAY_TIER_BITS) {
+    const u32 low = JUNCTION_NODES * global_add(arena.counts + step.relays + relay_bucket, 1);
+    if (low < 1u << LOW_BITS) return (u64)(OWN_BUCKETS + relay_bucket) << 16 | low;
+  }
+  suspect(arena);
+  return NO_RELAY;
+}
+
+// Two paths with the same ends must part, or their relays would share a tier again and again.
+DEVICE u32 chance_from(u64 one_end, u64 other_end) {
+  return ((u32)one_end * 0x85ebca6b + (u32)other_end) ^ thread_index() * 0xc2b2ae35;
 }
 
 // `near` is the earlier end.
 DEVICE void send_path(const Arena arena, const ScreenStep step, u64 near, u64 far, u32 length) {
   if (length > step.cycle_length) return;
-  if ((near ^ far) <= 1) {
-    // A path that comes back to its own pair is a cycle, or else part of none.
-    if (near != far && length == step.cycle_length) suspect(arena);
+  if ((near ^ far) < JUNCTION_NODES) {
+    // A path that comes back to its own junction is a cycle, or else part of none.
+    if ((near ^ far) == JUNCTION_NODES - 1 && length == step.cycle_length) suspect(arena);
     return;
   }
-  if ((near ^ far) >> (16 + TIER_BITS) == 0) {
-    const u64 relay = new_relay(arena, step, near, far);
-    if (relay == 0) {
-      suspect(arena);
-      return;
-    }
-    store_path(arena, step, far, relay + 1, 0);
+  // The atomics do not wait for each other.
+  const u32 slot = claim_slot(arena, step, near);
+  if ((near ^ far) >> (16 + (near >> 16 < OWN_BUCKETS ? TIER_BITS : RELAY_TIER_BITS)) == 0) {
+    const u32 far_slot = claim_slot(arena, step, far);
+    const u64 relay = new_relay(arena, step, near >> 16, chance_from(near, far));
+    if (relay == NO_RELAY) length = TOO_LONG;
+    store_path(arena, step, far_slot, far, relay + JUNCTION_NODES - 1,
+               relay == NO_RELAY ? TOO_LONG : 0);
     far = relay;
   }
-  store_path(arena, step, near, far, length);
+  store_path(arena, step, slot, near, far, length);
 }

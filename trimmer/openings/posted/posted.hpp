@@ -12,6 +12,8 @@ namespace corella {
 // hash an edge twice, however many slices there are. Its last round is a seeded one, which makes
 // whole edges as it judges.
 struct PostedOpening {
+  static constexpr Family kFamily = Family::cuckatoo;
+
   [[nodiscard]] static std::vector<Choice> choices(const Brief& brief);
   [[nodiscard]] static PostedOpening plan(Draft& draft);
 

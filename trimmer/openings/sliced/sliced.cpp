@@ -59,8 +59,9 @@ SeededRound seeded_round(Draft& draft, unsigned round, Room kept, const Region& 
   const auto& [geometry, rounds, limits, tuning] = draft.brief;
   const auto output =
       kept.entries > 0 ? SplitRound::Output::whole_survivors : SplitRound::Output::dead_indices;
-  SeededRound planned{.seeded = {store.offset, cell_room(draft, round), draft.add_table()},
-                      .trimming = SplitRound::plan(draft, round, output, scratch)};
+  SeededRound planned{
+      .seeded = {store.offset, cell_room(draft, round), draft.add_table()},
+      .trimming = SplitRound::plan(draft, Splitting::plan(draft, round, scratch), output)};
   for (std::uint32_t done = 0; done < geometry.lines(); done += planned.slices.back()) {
     const std::uint64_t fitting = (store.bytes - (done * cell_line_bytes(draft, kept))) /
                                   cell_line_bytes(draft, planned.seeded.room);

@@ -22,6 +22,8 @@ struct SeededRound {
 // The opening that fits any device. Its lean rounds strike their dead from the live-edge bitmap.
 // Its last round hashes each survivor's other node as it judges, and so leaves whole edges.
 struct SlicedOpening {
+  static constexpr Family kFamily = Family::cuckatoo;
+
   [[nodiscard]] static std::vector<Choice> choices(const Brief& brief);
   [[nodiscard]] static SlicedOpening plan(Draft& draft) { return plan_from(draft, 1); }
   // For an opening that runs the earlier rounds itself, and leaves its survivors in `live_edges`.

@@ -126,7 +126,7 @@ std::vector<Choice> WideOpening::choices(const Brief& brief) {
     for (unsigned lanes = 1; lanes <= brief.most_lanes(); ++lanes) {
       for (const unsigned rounds : kSievedRounds) {
         if (rounds < merged_after || rounds > brief.rounds.fewest) continue;
-        all.push_back({.lanes = lanes, .sieved_rounds = rounds, .cuts = cuts});
+        all.push_back({.lanes = lanes, .rounds = rounds, .cuts = cuts});
       }
     }
   }
@@ -142,7 +142,7 @@ WideOpening WideOpening::plan(Draft& draft) {
                    .hash = draft.add_kernel(wide_hash_row(geometry, cuts)),
                    .wide_sieve = draft.add_kernel(sieve),
                    .cuts = cuts,
-                   .rounds = draft.choice.sieved_rounds,
+                   .rounds = draft.choice.rounds,
                    .tables = {draft.add_counts(lines * lines), draft.add_counts(lines * lines)}};
   plan_store(draft, wide);
 

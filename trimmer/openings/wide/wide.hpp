@@ -12,6 +12,8 @@ namespace corella {
 // Edges are sorted once for each side, and every round is a sieve. Once the live nodes have names,
 // two rounds merge the cuts of one side each.
 struct WideOpening {
+  static constexpr Family kFamily = Family::cuckatoo;
+
   [[nodiscard]] static std::vector<Choice> choices(const Brief& brief);
   [[nodiscard]] static WideOpening plan(Draft& draft);
 

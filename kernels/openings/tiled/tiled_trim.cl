@@ -1,0 +1,91 @@
+// tiled_trim: drops each edge that is alone at its near node. Exact.
+// Work:  each group takes cut after cut, and sorts the survivors of each tile.
+// In:    the step's cuts.
+// Out:   the survivors turned round, in the other side's cuts or, with TO_CELLS, in cells.
+// Costs: 4 B read to mark and 6 B to test each edge; 6 B written for each survivor.
+//        Bound by bandwidth.
+
+#include "kernels/openings/tiled/sorter.cl"
+#include "kernels/openings/tiled/tiles.cl"
+
+#define SHELVED_VECTORS (NODE_WORDS > FREE_WORDS ? (NODE_WORDS - FREE_WORDS) / 4 : 0)
+#define SHELF ((SHELVED_VECTORS + THREADS - 1) / THREADS)
+#define COUNTS_ARE_SHARED (FREE_WORDS + 2 * STAGE + WINDOW_BINS < NODE_WORDS)
+
+// The bitmap has the pool's first NODE_WORDS, and the Sorter all from FREE_WORDS on. Where they
+// overlap, the bitmap waits on a shelf of registers while a tile is sorted.
+typedef struct {
+  u32 abandoned;
+  u32 padding[3];
+  u32 pool[FREE_WORDS + 2 * STAGE + WINDOW_BINS + BINS + 4];
+} TiledTrimMemory;
+
+DEVICE LOCAL Sorter* sorter_of(const Cut* cut) { return (LOCAL Sorter*)(cut->nodes + FREE_WORDS); }
+
+DEVICE void move_shelf(uint4* shelf, LOCAL u32* nodes, bool back) {
+  LOCAL uint4* const vectors = (LOCAL uint4*)(nodes + FREE_WORDS) + thread_index();
+  UNROLL
+  for (u32 i = 0; i != SHELF; ++i) {
+    if (i * THREADS + thread_index() + 1 > SHELVED_VECTORS) continue;
+    if (back) vectors[i * THREADS] = shelf[i];
+    if (!back) shelf[i] = vectors[i * THREADS];
+  }
+}
+
+DEVICE void prepare_to_send(const Cut* cut) {
+  if (!COUNTS_ARE_SHARED) clear_counts(sorter_of(cut));
+}
+
+DEVICE void count_survivors(LOCAL Sorter* sorter, const Quad* quads, u32 survivors) {
+  if (COUNTS_ARE_SHARED) {
+    sync_group();
+    clear_counts(sorter);
+    sync_group();
+  }
+  UNROLL
+  for (u32 i = 0; i < 4 * QUADS; ++i) {
+    if (survivors >> i & 1)
+      local_add(sorter->counts + range_of_top(half_in(quads + i / 4, i % 4), BINS), 1);
+  }
+  sync_group();
+}
+
+DEVICE void stage_survivors(const Cut* cut, const Quad* quads, u32 survivors) {
+  UNROLL
+  for (u32 q = 0; q < QUADS; ++q) {
+    Binned edges[4];
+    UNROLL
+    for (u32 i = 0; i < 4; ++i) {
+      const uint2 edge = turned_edge(cut, quads, 4 * q + i);
+      edges[i] = binned(TO_CELLS ? cell_entry(edge.x, edge.y) : cut_entry(edge.x, edge.y),
+                        range_of_top(half_in(quads + q, i), BINS));
+    }
+    stage_edges(sorter_of(cut), edges, survivors >> 4 * q);
+  }
+}
+
+DEVICE void send_survivors(const Cut* cut, u32 tile, Quad* quads, u32 survivors) {
+  uint4 shelf[SHELF + 1];
+  move_shelf(shelf, cut->nodes, false);
+  count_survivors(sorter_of(cut), quads, survivors);
+  Outlet outlet = {sorter_of(cut), cut->arena, cut->out, cut->line, 0};
+  u32 bin = 0;
+  NO_UNROLL
+  do {
+    const Window window = open_window(&outlet, bin, BINS);
+    forget_tile(quads);
+    forget(&survivors);
+    stage_survivors(cut, quads, survivors);
+    if ((bin + WINDOW_BINS >= BINS) & (tile > 0)) load_tile(quads, cut, tile - 1, true);
+    close_window(&outlet, &window);
+    send_window(&outlet, &window);
+  } while ((bin += WINDOW_BINS) < BINS);
+  sync_group();
+  move_shelf(shelf, cut->nodes, true);
+}
+
+KERNEL void tiled_trim(STEP_PARAMETERS(TiledStep)) {
+  SHARED(TiledTrimMemory, memory);
+  const Arena arena = STEP_ARENA;
+  trim_cuts(memory->pool, &memory->abandoned, arena, step, abandoned_ticket, ticket);
+}
