@@ -27,7 +27,7 @@ std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale) {
 std::uint64_t tari_difficulty_of(const Hash& hash) {
   using boost::multiprecision::uint256_t;
   uint256_t number;
-  import_bits(number, hash.begin(), hash.end());
+  for (const std::uint8_t byte : hash) number = number << 8 | byte;
   constexpr auto kMost = std::numeric_limits<std::uint64_t>::max();
   if (number == 0) return kMost;
   return static_cast<std::uint64_t>(

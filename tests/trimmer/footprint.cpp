@@ -54,7 +54,7 @@ Footprint tiled_footprint(const Step& step, const Plan& plan) {
   return {
       {slice(on.in)},
       {extent_of(on.out, 0, plan.geometry.lines(), 0,
-                 row.name == "tiled_scatter" ? plan.geometry.fines() : row.constant("BINS"), plan),
+                 row.name == "tiled_split" ? plan.geometry.fines() : row.constant("BINS"), plan),
        blocks_at(on.latecomers_offset, step.groups, on.latecomers_bytes, plan)},
       middle};
 }

@@ -91,16 +91,16 @@ TEST_P(Overflow, NeverWritesOutsideTheGridThatItFills) {
 
 TEST_P(Overflow, InATiledPlanIsCountedAndInventsNoEdge) {
   expect_contained(cramped(tiled_plan(), 112), 8);
-  Plan scattering = screened_plan(Puzzle::cuckaroo(11), {}, true);
-  std::get<TiledOpening>(scattering.opening).rounds.back().out.room =
-      scattering.later.split_rounds[0].splitting.fine.room = {8};
-  expect_contained(scattering, scattering.later.first_round);
-  for (const std::string_view kernel : {"tiled_seed", "tiled_trim"}) {
-    Plan plan = tiled_plan();
+  Plan splitting = screened_plan(Puzzle::cuckaroo(11), {}, true);
+  std::get<TiledOpening>(splitting.opening).rounds.back().out.room =
+      splitting.later.split_rounds[0].splitting.fine.room = {8};
+  expect_contained(splitting, splitting.later.first_round);
+  for (const std::string_view kernel : {"tiled_seed", "tiled_trim", "tiled_split"}) {
+    Plan plan = screened_plan(Puzzle::cuckaroo(11), {}, true);
     for (KernelRow& row : plan.kernels) {
       if (row.name == kernel) row.define("STAGE", 32);
     }
-    expect_contained(plan, 3);
+    expect_contained(plan, plan.later.first_round);
   }
 }
 

@@ -29,7 +29,8 @@ class Workbench {
   }
 
  private:
-  std::uint32_t& count_of(const kernels::Grid& grid, std::uint32_t line, std::uint32_t cross) const;
+  [[nodiscard]] std::uint32_t& count_of(const kernels::Grid& grid, std::uint32_t line,
+                                        std::uint32_t cross) const;
   // Of the bucket's words, and of its halves.
   static std::pair<std::uint64_t, std::uint64_t> offsets_of(const kernels::Grid& grid,
                                                             std::uint32_t line,

@@ -77,7 +77,7 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"envelope_notes", &Tuning::envelope_notes, kNotes},
     {"judge_passes", &Tuning::judge_passes, kPasses},
     {"tile_rounds", &Tuning::tile_rounds, kTileRounds},
-    {"tile_scatter", &Tuning::tile_scatter, kOffOn},
+    {"tile_split", &Tuning::tile_split, kOffOn},
     {"tile_cuts", &Tuning::tile_cuts, kCuts},
     {"tile_seed_threads", &Tuning::tile_seed_threads, kSeedThreads},
     {"tile_seed_kib", &Tuning::tile_seed_kib, kSeedKib},

@@ -23,7 +23,7 @@ struct Tuning {
   unsigned envelope_notes = 18;  // on average; fuller envelopes spill more
   unsigned judge_passes = 1;     // at least; more passes need fewer slices
   unsigned tile_rounds = 0;      // of the tiled opening; 0: as many as cost the least
-  unsigned tile_scatter = 1;     // 1: its last round may fill fine buckets, and so spare a split
+  unsigned tile_split = 1;       // 1: its last round may fill fine buckets, and so spare a split
   unsigned tile_cuts = 2;        // of a line, at least
   unsigned tile_seed_threads = 128;
   unsigned tile_seed_kib = 32;  // of shared memory for each group

@@ -5,15 +5,13 @@
 // Costs: 4 B read to mark and 6 B to test each edge; 6 B written for each survivor.
 //        Bound by bandwidth.
 
+#include "kernels/openings/tiled/shelf.cl"
 #include "kernels/openings/tiled/sorter.cl"
 #include "kernels/openings/tiled/tiles.cl"
 
-#define SHELVED_VECTORS (NODE_WORDS > FREE_WORDS ? (NODE_WORDS - FREE_WORDS) / 4 : 0)
-#define SHELF ((SHELVED_VECTORS + THREADS - 1) / THREADS)
 #define COUNTS_ARE_SHARED (FREE_WORDS + 2 * STAGE + WINDOW_BINS < NODE_WORDS)
 
-// The bitmap has the pool's first NODE_WORDS, and the Sorter all from FREE_WORDS on. Where they
-// overlap, the bitmap waits on a shelf of registers while a tile is sorted.
+// The bitmap has the pool's first NODE_WORDS, and the Sorter all from FREE_WORDS on.
 typedef struct {
   u32 abandoned;
   u32 padding[3];
@@ -21,16 +19,6 @@ typedef struct {
 } TiledTrimMemory;
 
 DEVICE LOCAL Sorter* sorter_of(const Cut* cut) { return (LOCAL Sorter*)(cut->nodes + FREE_WORDS); }
-
-DEVICE void move_shelf(uint4* shelf, LOCAL u32* nodes, bool back) {
-  LOCAL uint4* const vectors = (LOCAL uint4*)(nodes + FREE_WORDS) + thread_index();
-  UNROLL
-  for (u32 i = 0; i != SHELF; ++i) {
-    if (i * THREADS + thread_index() + 1 > SHELVED_VECTORS) continue;
-    if (back) vectors[i * THREADS] = shelf[i];
-    if (!back) shelf[i] = vectors[i * THREADS];
-  }
-}
 
 DEVICE void prepare_to_send(const Cut* cut) {
   if (!COUNTS_ARE_SHARED) clear_counts(sorter_of(cut));
@@ -56,8 +44,9 @@ DEVICE void stage_survivors(const Cut* cut, const Quad* quads, u32 survivors) {
     Binned edges[4];
     UNROLL
     for (u32 i = 0; i < 4; ++i) {
-      const uint2 edge = turned_edge(cut, quads, 4 * q + i);
-      edges[i] = binned(TO_CELLS ? cell_entry(edge.x, edge.y) : cut_entry(edge.x, edge.y),
+      const u32 near = cut->first_node + place_at(cut, quads, 4 * q + i),
+                far = far_node_of(entry_in(quads + q, i));
+      edges[i] = binned(TO_CELLS ? cell_entry(far, near) : cut_entry(far, near),
                         range_of_top(half_in(quads + q, i), BINS));
     }
     stage_edges(sorter_of(cut), edges, survivors >> 4 * q);
@@ -65,8 +54,8 @@ DEVICE void stage_survivors(const Cut* cut, const Quad* quads, u32 survivors) {
 }
 
 DEVICE void send_survivors(const Cut* cut, u32 tile, Quad* quads, u32 survivors) {
-  uint4 shelf[SHELF + 1];
-  move_shelf(shelf, cut->nodes, false);
+  Shelf shelf;
+  shelve(&shelf, cut->nodes);
   count_survivors(sorter_of(cut), quads, survivors);
   Outlet outlet = {sorter_of(cut), cut->arena, cut->out, cut->line, 0};
   u32 bin = 0;
@@ -81,7 +70,7 @@ DEVICE void send_survivors(const Cut* cut, u32 tile, Quad* quads, u32 survivors)
     send_window(&outlet, &window);
   } while ((bin += WINDOW_BINS) < BINS);
   sync_group();
-  move_shelf(shelf, cut->nodes, true);
+  unshelve(&shelf, cut->nodes);
 }
 
 KERNEL void tiled_trim(STEP_PARAMETERS(TiledStep)) {

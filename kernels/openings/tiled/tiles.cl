@@ -84,13 +84,6 @@ DEVICE u32 place_at(const Cut* cut, const Quad* quads, u32 i) {
   return place_in_cut(quads[i / 4].words[i % 4], cut->first_node);
 }
 
-// (far, near)
-DEVICE uint2 turned_edge(const Cut* cut, const Quad* quads, u32 i) {
-  const uint2 edge = {far_node_of(entry_in(quads + i / 4, i % 4)),
-                      cut->first_node + place_at(cut, quads, i)};
-  return edge;
-}
-
 // No edge may be marked before those of an earlier tile.
 DEVICE void mark_cut(const Cut* cut) {
   Quad next[QUADS] = {0};

@@ -32,6 +32,30 @@ double share_of(std::uint32_t some, std::uint32_t bins, const Geometry& geometry
                   static_cast<double>(divide_up(some * tops, bins)) / static_cast<double>(tops));
 }
 
+// Room for those of a tile's edges that come with this chance. If it is their chance to survive,
+// they vary more: edges that meet live together, and the cuts differ a little in how many do.
+std::uint32_t stage_for(std::uint32_t tile, double chance, bool to_survive) {
+  const double room =
+      room_for(tile * chance, (to_survive ? 1.5 : 1) * tile * chance * (1 - chance));
+  return in_vectors(std::min(tile, static_cast<std::uint32_t>(room) + 1));
+}
+
+// At most.
+double share_surviving(const Draft& draft, unsigned round) {
+  return std::min(1.0, draft.survival.room_after(round, 1) / draft.survival.mean_after(round - 1));
+}
+
+std::uint32_t tile_of(const KernelRow& row) { return 4 * row.constant("QUADS") * row.threads; }
+
+// Returns false if the tile is as small as can be.
+bool shrink_tile(KernelRow& row) {
+  const std::uint32_t quads = row.constant("QUADS");
+  if (quads * row.threads <= kFewestThreads) return false;
+  if (quads == 1) row.threads /= 2;
+  row.define("QUADS", std::max(1U, quads - 1));
+  return true;
+}
+
 // Gives a row the fewest windows over `wanted_bins` whose edges have room in `bytes`, and a stage
 // that takes all of those. Each of the tile's edges reaches the sorter with a chance of
 // `surviving`.
@@ -40,10 +64,7 @@ KernelRow with_sorter(KernelRow row, std::uint32_t bytes, std::uint32_t wanted_b
   for (std::uint32_t windows = 1;; ++windows) {
     const std::uint32_t window_bins = in_vectors(divide_up(wanted_bins, windows));
     const double chance = surviving * share_of(window_bins, row.constant("BINS"), row.geometry);
-    // Edges that meet live together, and the cuts differ a little in how many do.
-    const double clustering = surviving < 1 ? 1.5 : 1;
-    const double room = room_for(tile * chance, clustering * tile * chance * (1 - chance));
-    const std::uint32_t needed = in_vectors(std::min(tile, static_cast<std::uint32_t>(room) + 1));
+    const std::uint32_t needed = stage_for(tile, chance, surviving < 1);
     row.define("WINDOW_BINS", window_bins).define("STAGE", needed);
     if (row.shared_bytes() <= bytes) {
       const std::uint32_t spare = (bytes - row.shared_bytes()) / kStagedBytes / 4 * 4;
@@ -57,16 +78,11 @@ KernelRow with_sorter(KernelRow row, std::uint32_t bytes, std::uint32_t wanted_b
 // then all fall into one window, so it shrinks until it needs no other.
 KernelRow with_tile(KernelRow row, std::uint32_t bytes, double surviving, bool in_one_window) {
   const std::uint32_t bins = row.constant("BINS");
-  while (true) {
-    const std::uint32_t quads = row.constant("QUADS");
-    KernelRow fitted = with_sorter(row, bytes, bins, 4 * quads * row.threads, surviving);
+  do {
+    KernelRow fitted = with_sorter(row, bytes, bins, tile_of(row), surviving);
     if (!in_one_window || fitted.constant("WINDOW_BINS") >= bins) return fitted;
-    // No room at all, which add_kernel refuses.
-    if (quads * row.threads == kFewestThreads)
-      return fitted.define("WINDOW_BINS", bins).define("STAGE", 4 * kFewestThreads);
-    if (quads == 1) row.threads /= 2;
-    row.define("QUADS", std::max(1U, quads - 1));
-  }
+  } while (shrink_tile(row));
+  return row.define("WINDOW_BINS", bins).define("STAGE", tile_of(row));  // for add_kernel to refuse
 }
 
 // The bitmap has to itself what the sorter leaves of `bytes`, and must end within the sorter.
@@ -91,6 +107,16 @@ KernelRow round_row(const Brief& brief, std::uint32_t line_cuts) {
                     {"QUADS", most_threads < kFewestThreads ? 1 : tuning.tile_quads},
                     {"NODE_WORDS", node_words_of(geometry, cuts)}},
       .traffic = {.taken = {.bytes = 10, .operations = 55}, .kept = {.bytes = 6}}};
+}
+
+// With no more room for its stage than the smallest tile needs, or the bitmap has anyway.
+KernelRow splitting_row(const Brief& brief, std::uint32_t line_cuts) {
+  KernelRow row = round_row(brief, line_cuts);
+  row.name = row.stage = "tiled_split";
+  row.file = "kernels/openings/tiled/tiled_split.cl";
+  row.traffic.kept.operations = 280;
+  return row.define("FREE_WORDS", 0)
+      .define("STAGE_WORDS", std::max(row.constant("NODE_WORDS"), 6 * kFewestThreads));
 }
 
 }  // namespace
@@ -140,18 +166,25 @@ KernelRow tiled_trim_row(const Draft& draft, unsigned round) {
   row.define("BINS", to_cells ? draft.geometry.lines() : row.constant("CUTS"));
   row.define("TO_CELLS", to_cells ? 1 : 0).define("FREE_WORDS", kVectorWords);
   row.traffic.kept.operations = round == 1 ? 150 : 105;  // the first round's runs are the shortest
-  const double surviving =
-      std::min(1.0, draft.survival.room_after(round, 1) / draft.survival.mean_after(round - 1));
   const std::uint32_t bytes = draft.brief.most_shared_bytes();
-  return with_bitmap(with_tile(row, bytes, surviving, round > 1), bytes);
+  return with_bitmap(with_tile(row, bytes, share_surviving(draft, round), round > 1), bytes);
 }
 
-KernelRow tiled_scatter_row(const Brief& brief, std::uint32_t line_cuts) {
-  KernelRow row = round_row(brief, line_cuts);
-  row.name = row.stage = "tiled_scatter";
-  row.file = "kernels/openings/tiled/tiled_scatter.cl";
-  row.traffic.kept.operations = 330;
-  return row;
+bool has_room_to_split(const Brief& brief, std::uint32_t line_cuts) {
+  return splitting_row(brief, line_cuts).shared_bytes() <= brief.most_shared_bytes();
+}
+
+KernelRow tiled_split_row(const Draft& draft, unsigned round) {
+  KernelRow row = splitting_row(draft.brief, draft.choice.cuts);
+  const std::uint32_t spare_words = (draft.brief.most_shared_bytes() - row.shared_bytes()) / 4;
+  const std::uint32_t most_edges =
+      (row.constant("STAGE_WORDS") + spare_words) / 12 * 8;  // of 6 bytes
+  while (stage_for(tile_of(row), share_surviving(draft, round), true) > most_edges &&
+         shrink_tile(row)) {
+  }
+  const std::uint32_t edges = std::min(tile_of(row), most_edges);
+  return row.define("STAGE", edges)
+      .define("STAGE_WORDS", std::max(row.constant("STAGE_WORDS"), edges / 2 * 3));
 }
 
 }  // namespace corella

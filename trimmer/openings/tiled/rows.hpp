@@ -11,11 +11,12 @@ namespace corella {
 // Of the largest cut, of `cuts` in all.
 [[nodiscard]] std::uint32_t nodes_in_a_cut(const Geometry& geometry, std::uint32_t cuts);
 
-// These two are for the draft's choice.
+// Whether tiled_split's table of all fine buckets fits beside the bitmap.
+[[nodiscard]] bool has_room_to_split(const Brief& brief, std::uint32_t line_cuts);
+
+// For the draft's choice.
 [[nodiscard]] KernelRow tiled_seed_row(const Draft& draft);
 [[nodiscard]] KernelRow tiled_trim_row(const Draft& draft, unsigned round);
-
-// This one may need more shared memory than there is.
-[[nodiscard]] KernelRow tiled_scatter_row(const Brief& brief, std::uint32_t line_cuts);
+[[nodiscard]] KernelRow tiled_split_row(const Draft& draft, unsigned round);
 
 }  // namespace corella

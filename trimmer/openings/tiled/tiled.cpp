@@ -77,9 +77,7 @@ std::vector<Choice> TiledOpening::choices(const Brief& brief) {
   const unsigned most = std::min(kMostRounds, brief.rounds.fewest);
   const unsigned asked = std::min(brief.tuning.tile_rounds, most);
   const std::uint32_t cuts = cuts_of_a_line(brief);
-  const bool may_scatter =
-      brief.tuning.tile_scatter != 0 &&
-      tiled_scatter_row(brief, cuts).shared_bytes() <= brief.most_shared_bytes();
+  const bool may_split = brief.tuning.tile_split != 0 && has_room_to_split(brief, cuts);
   std::vector<Choice> all;
   for (unsigned rounds = asked > 0 ? asked : std::clamp(most - 1, 1U, kFewestRounds);
        rounds <= (asked > 0 ? asked : most); ++rounds) {
@@ -89,7 +87,7 @@ std::vector<Choice> TiledOpening::choices(const Brief& brief) {
         Choice choice{.lanes = lanes, .rounds = rounds, .cuts = cuts, .slices = slices};
         all.push_back(choice);
         choice.ends_split = true;
-        if (may_scatter && rounds < brief.rounds.fewest) all.push_back(choice);
+        if (may_split && rounds < brief.rounds.fewest) all.push_back(choice);
       }
     }
   }
@@ -104,9 +102,8 @@ TiledOpening TiledOpening::plan(Draft& draft) {
                      .seed = draft.add_kernel(tiled_seed_row(draft))};
   // The seeded cuts come after the first round's survivors, so that the second's can follow them.
   for (unsigned round = 1; round <= choice.rounds; ++round) {
-    const bool scatters = choice.ends_split && round == choice.rounds;
-    const KernelRow row =
-        scatters ? tiled_scatter_row(draft.brief, choice.cuts) : tiled_trim_row(draft, round);
+    const bool splits = choice.ends_split && round == choice.rounds;
+    const KernelRow row = splits ? tiled_split_row(draft, round) : tiled_trim_row(draft, round);
     tiled.rounds.push_back({draft.add_kernel(row), place_survivors(draft, cuts, round)});
     if (round == 1) tiled.seeded = place_cuts(draft, cuts, tiled.slice_cuts, 0);
   }
