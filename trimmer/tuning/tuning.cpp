@@ -32,10 +32,11 @@ constexpr Tuning kRadeon = [] {
   tuning.seed_threads = 512;
   return tuning;
 }();
-// With 1,024 threads in a group, GCN has only 64 registers for each.
+// GCN has too few registers for a larger tile.
 constexpr Tuning kRadeonBeforeRdna = [] {
   Tuning tuning = kRadeon;
   tuning.tile_threads = 512;
+  tuning.tile_quads = 2;
   return tuning;
 }();
 constexpr std::uint32_t kGeForceSharedBytes = 100 * 1024;

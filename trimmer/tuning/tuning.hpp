@@ -28,7 +28,7 @@ struct Tuning {
   unsigned tile_seed_threads = 128;
   unsigned tile_seed_kib = 32;  // of shared memory for each group
   unsigned tile_threads = 1024;
-  unsigned tile_quads = 4;
+  unsigned tile_quads = 4;  // for each thread, at most
   unsigned seed_threads = 256;
   unsigned seed_quads = 2;  // a thread handles four times this many edges in a batch
   unsigned seed_group_kilo_edges = 256;

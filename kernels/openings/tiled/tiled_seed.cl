@@ -1,7 +1,6 @@
 // tiled_seed: hashes Cuckaroo's edges, and keeps those whose U node is in the step's cuts.
 // Work:  one thread for each block of edges, which it holds in its registers. Several groups share
-// a
-//        multiprocessor, so that some hash while another sorts.
+//        a multiprocessor, so that some hash while another sorts.
 // Out:   the cuts of side U.
 // Costs: one hash for each edge of the graph, 6 B written for each edge kept. Bound by hashing.
 

@@ -1,7 +1,6 @@
 // tiled_split: tiled_trim and the split that would follow it, in one.
 // Work:  each group takes cut after cut, and sorts the survivors of each tile. A cut's edges lie
-// nearly
-//        in the order of their far nodes, so a tile has runs for only some of the many fine
+//        nearly in the order of their far nodes, so a tile has runs for only some of the many fine
 //        buckets.
 // In:    the step's cuts.
 // Out:   the survivors turned round, in fine buckets.

@@ -22,9 +22,8 @@ typedef struct {
   u32 survived;            // of this thread's edges, in all cuts so far
 } Cut;
 
-// The kernel supplies these, and all threads call them for each tile. The first has a barrier
-// before it and after it. The second ends by loading the tile before, which arrives while this one
-// leaves.
+// The kernel supplies these, and all threads call them for each tile. The first stands between two
+// barriers. The second ends by loading the tile before, which arrives while this one leaves.
 DEVICE void prepare_to_send(const Cut* cut);
 DEVICE void send_survivors(const Cut* cut, u32 tile, Quad* quads, u32 survivors);
 
@@ -61,8 +60,7 @@ DEVICE void load_tile(Quad* quads, const Cut* cut, u32 tile, bool with_halves) {
   }
 }
 
-// Makes the entries past the cut's end harmless. They go through the motions too, and change
-// nothing.
+// Makes the entries past the cut's end harmless, since they go through the motions too.
 DEVICE void pad_tile(Quad* quads, const Cut* cut, u32 edges) {
   const u32 word = cut->first_node + 32 * (thread_index() % NODE_WORDS);
   UNROLL
@@ -157,6 +155,7 @@ DEVICE u32 trim_cuts(LOCAL u32* nodes, LOCAL u32* abandoned, const Arena arena,
   cut.latecomers =
       (GLOBAL u16*)block_at(arena, step.latecomers_offset, group_index(), step.latecomers_bytes) +
       thread_index();
+  abandoned_ticket = per_thread((GLOBAL u32*)abandoned_ticket);
   u32 number = step.first_cut + group_index();
   bool wanted;
   NO_UNROLL

@@ -20,8 +20,7 @@ typedef struct {
   Ranking ranking;
   u32 ends[2 * JUNCTIONS + BRANCHES];
   u32 branches;
-  u16 forks[BRANCHES];  // the rank of each branch's fork; VACANT, if it is for that one's second
-                        // path
+  u16 forks[BRANCHES];  // the rank of each branch's fork; VACANT for a fork's second path
   u8 lengths[2 * JUNCTIONS + BRANCHES];
 } SpliceMemory;
 
