@@ -61,7 +61,6 @@ class MineOptions {
   SensorOptions sensors_;
   bool demo_ = false;
   std::optional<std::uint64_t> start_nonce_;
-  // These are 0 unless given:
   PuzzleOptions algorithm_;
   std::optional<Puzzle> benchmark_;
   std::optional<OnDeadCard> on_dead_card_;

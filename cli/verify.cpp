@@ -3,6 +3,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
+#include "pow/coin.hpp"
 #include "pow/difficulty.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -41,7 +42,7 @@ class Verify final : public Command {
       return 1;
     }
     const Puzzle puzzle = graph_.puzzle();
-    const Hash hash = blake2b(pack_proof(*proof_, puzzle.edge_bits));
+    const Hash hash = proof_hash(Coin::grin, *proof_, puzzle.edge_bits);  // Tari's is the same
     const auto difficulty =
         puzzle.family == Family::cuckaroo ? tari_difficulty_of(hash) : difficulty_of(hash);
     print_line(
