@@ -37,6 +37,8 @@ GraphRun::Totals GraphRun::run(const std::function<void(const GraphResult&)>& re
     totals.solutions += result.proofs.size();
     totals.dropped_edges += result.dropped_edges;
     totals.incomplete_searches += result.search_complete ? 0 : 1;
+    totals.short_cycles.found += result.short_cycles.found;
+    totals.short_cycles.expected += result.short_cycles.expected;
     totals.seconds = in_seconds(Clock::now() - start);
     if (result.dropped_edges > 0 || !result.search_complete) {
       progress.clear();

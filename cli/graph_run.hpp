@@ -14,6 +14,7 @@ struct GraphRun {
     std::uint64_t solutions = 0;
     std::uint64_t dropped_edges = 0;
     std::uint64_t incomplete_searches = 0;
+    ShortCycles short_cycles;
     double seconds = 0;
 
     [[nodiscard]] std::string text() const;

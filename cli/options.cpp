@@ -206,15 +206,12 @@ void PlanOptions::declare_without_memory(Flags& flags) {
   option("--imitate", "sm_75|sm_86|sm_89",
          "Run within a GeForce card's limits, to measure its plan",
          [this](const auto& text) { options_.imitated = gpu::parse_imitation(text); });
-  option("--rounds", "N", "Trim for exactly N rounds (adaptive)", [this](const auto& text) {
+  option("--rounds", "N", "Trim for exactly N rounds, with no screen", [this](const auto& text) {
     options_.fixed_rounds = static_cast<unsigned>(parse_integer("--rounds", text, 1, kMostRounds));
   });
   option("--tuning", "NAME=VALUE,...", "Override launch shapes and plan settings",
          [this](const auto& text) {
            std::ignore = adjusted({}, text);  // so that a mistake is refused at once
-           for (const auto& name : retired_knobs_in(text)) {
-             log::warning("--tuning: {} no longer does anything, and can be left out.", name);
-           }
            options_.tuning = text;
          });
   option("--keep-kernels", "FOLDER", "Leave each kernel's source, PTX and compiler log there",

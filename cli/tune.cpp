@@ -2,6 +2,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
+#include "gpu/catalogue.hpp"
 #include "solver/tuner.hpp"
 #include "support/json.hpp"
 #include "support/log.hpp"
@@ -45,7 +46,8 @@ class Tune final : public Command {
                   "the CPU has nothing to tune. Choose a GPU from `corella devices`."};
     }
     if (options.fixed_rounds != 0) {
-      throw Error{Fault::usage, "a tuning is for mining, whose rounds adapt. Leave --rounds out."};
+      throw Error{Fault::usage,
+                  "a tuning is for mining, which screens its graphs. Leave --rounds out."};
     }
     if (options.tuning_folder.empty()) {
       throw Error{Fault::usage, "there is nowhere to store a tuning. Set HOME or XDG_CONFIG_HOME."};
@@ -58,8 +60,8 @@ class Tune final : public Command {
 
     std::vector<Trial> trials;
     const Trial best =
-        search_tuning(bench_for(device, options, [&] { guard.progress(); }), starts,
-                      from_seconds(seconds_), [&](const Trial& trial) {
+        search_tuning(bench_for(gpu::open_device(device), options, [&] { guard.progress(); }),
+                      starts, from_seconds(seconds_), [&](const Trial& trial) {
                         trials.push_back(trial);
                         guard.progress([&] { log_trial(trial, defaults); });
                         // At once, so that an interrupted search keeps what it has found.

@@ -15,8 +15,8 @@ enum AddressType : char { kIpv4 = 1, kName = 3, kIpv6 = 4 };
 
 constexpr std::size_t kLongestName = 255;
 constexpr std::size_t kPortBytes = 2;
-// The version, the verdict, a spare byte, the type of an address, and its first byte.
-constexpr std::size_t kVerdictBytes = 5;
+// The version, the status, a spare byte, the type of an address, and its first byte.
+constexpr std::size_t kAnswerBytes = 5;
 
 std::string encoded_host(const std::string& host) {
   const auto text_of = [](const auto& bytes) { return std::string(bytes.begin(), bytes.end()); };
@@ -29,14 +29,14 @@ std::string encoded_host(const std::string& host) {
   return std::string{kName, static_cast<char>(host.size())} + host;
 }
 
-std::string_view meaning_of(unsigned char verdict) {
+std::string_view meaning_of(unsigned char status) {
   static constexpr std::array kMeanings{"a general failure",
                                         "its rules forbid it",
                                         "the network is unreachable",
                                         "the host is unknown or unreachable",
                                         "the pool refused the connection",
                                         "it timed out"};
-  return verdict <= kMeanings.size() ? kMeanings.at(verdict - 1U) : "it does not support this";
+  return status <= kMeanings.size() ? kMeanings.at(status - 1U) : "it does not support this";
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ Socks5Handshake::Step Socks5Handshake::step_after(std::string_view reply) {
       throw Error{Fault::network, "wants a login, which Corella cannot give. Use one without"};
     return {std::string{kSocksVersion, kConnect, 0} + encoded_host(target_.host) +
                 static_cast<char>(target_.port >> 8) + static_cast<char>(target_.port),
-            kVerdictBytes};
+            kAnswerBytes};
   }
   if (byte(1) != 0) {
     throw Error{Fault::network, "cannot reach the pool: {}. Check the pool's address",

@@ -66,12 +66,12 @@ std::optional<std::string> objection_to(SSL* session, const Destination& destina
         "it changed before you update --tls-fingerprint",
         to_hex(fingerprint));
   }
-  const long verdict = SSL_get_verify_result(session);
-  if (verdict == X509_V_OK || !destination.checks_certificate) return std::nullopt;
+  const long result = SSL_get_verify_result(session);
+  if (result == X509_V_OK || !destination.checks_certificate) return std::nullopt;
   return formatted(
       "its certificate is not trusted ({}). Check the host name and this machine's "
       "clock; if the pool signs its own, confirm and pin it with --tls-fingerprint {}",
-      X509_verify_cert_error_string(verdict), to_hex(fingerprint));
+      X509_verify_cert_error_string(result), to_hex(fingerprint));
 }
 
 }  // namespace corella::tls

@@ -165,8 +165,8 @@ Welcome Welcome::to(const Puzzle& puzzle) {
 }
 
 Puzzle Welcome::asked() const {
-  const auto named = puzzle_named(puzzle.value_or(name_of(Puzzle{edge_bits})));
-  if (!named || named->edge_bits != edge_bits || proof_size == 0 || proof_size % 2 != 0) {
+  const auto named = puzzle_of_size(edge_bits, puzzle);
+  if (!named || proof_size == 0 || proof_size % 2 != 0) {
     throw Error{Fault::protocol,
                 "the master must ask for a puzzle from C10 to C32 or from CR10 to CR29, with as "
                 "many edge bits and an even proof size"};

@@ -8,13 +8,11 @@ FinderPool::FinderPool(unsigned threads, std::size_t queue_capacity) : capacity_
   }
 }
 
-bool FinderPool::submit(Task task) {
+void FinderPool::submit(Task task) {
   std::unique_lock lock{mutex_};
-  const bool full = queue_.size() >= capacity_;
   changed_.wait(lock, [&] { return queue_.size() < capacity_; });
   queue_.push_back(std::move(task));
   changed_.notify_all();
-  return full;
 }
 
 void FinderPool::work(const std::stop_token& closing) {

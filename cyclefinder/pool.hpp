@@ -20,8 +20,7 @@ class FinderPool {
   // Finishes every task first.
   ~FinderPool() = default;
 
-  // Returns whether it had to wait for room.
-  bool submit(Task task);
+  void submit(Task task);
 
  private:
   void work(const std::stop_token& closing);

@@ -72,8 +72,9 @@ class Stream : public Resource {
   // The host's side of a copy lies in PinnedMemory; the device's starts at the buffer's start.
   virtual void upload(std::span<const std::byte> from, Buffer& to) = 0;
   virtual void download(const Buffer& from, std::span<std::byte> to) = 0;
+  // Also sends the commands so far on their way.
   [[nodiscard]] virtual std::unique_ptr<Event> record() = 0;
-  // Waits for this stream's commands and no other's. It may spin, so it is for short work.
+  // Waits for this stream's commands and no other's.
   virtual void finish() = 0;
 };
 

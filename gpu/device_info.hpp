@@ -15,7 +15,7 @@ struct Multiprocessor {
   std::uint32_t reserved_bytes = 0;  // of those, which the driver takes for each group
 };
 
-enum class Vendor : std::uint8_t { other, nvidia, amd };
+enum class Vendor : std::uint8_t { other, nvidia, amd, intel };
 
 struct DeviceInfo {
   DeviceChoice id;  // cuda:N, opencl:N or cpu
@@ -37,8 +37,9 @@ struct DeviceInfo {
   Multiprocessor multiprocessor;
   std::uint32_t multiprocessors = 0;
   std::uint32_t clock_mhz = 0;
-  double bytes_per_second = 0;  // of its memory at most, or 0 where the driver does not say
-  bool imitates = false;        // so that the limits above are another card's
+  double bytes_per_second = 0;    // of its memory at most, or 0 where the driver does not say
+  std::uint32_t cache_bytes = 0;  // of its L2 cache, likewise
+  bool imitates = false;          // so that the limits above are another card's
 };
 
 // "cuda:0 (NVIDIA H100)"

@@ -15,18 +15,24 @@ constexpr std::uint32_t kSharedGranule = 128;
 struct Architecture {
   std::string_view name;
   Multiprocessor multiprocessor;
-  double bytes_per_cycle;  // of a typical card's memory, for each multiprocessor
+  double bytes_per_cycle;   // of a typical card's memory, for each multiprocessor
+  std::uint32_t cache_kib;  // of its L2 cache, likewise
 };
 
 // The typical cards are the RTX 2080 Ti, 3070 and 4070 Ti.
 constexpr auto kArchitectures = std::to_array<Architecture>({
-    {"sm_75", {.threads = 1024, .groups = 16, .shared_bytes = 64 << 10, .reserved_bytes = 0}, 5.8},
+    {"sm_75",
+     {.threads = 1024, .groups = 16, .shared_bytes = 64 << 10, .reserved_bytes = 0},
+     5.8,
+     83},
     {"sm_86",
      {.threads = 1536, .groups = 16, .shared_bytes = 100 << 10, .reserved_bytes = 1024},
-     5.6},
+     5.6,
+     89},
     {"sm_89",
      {.threads = 1536, .groups = 24, .shared_bytes = 100 << 10, .reserved_bytes = 1024},
-     3.2},
+     3.2,
+     819},
 });
 
 const Architecture& architecture_named(std::string_view text) {
@@ -56,7 +62,7 @@ std::string parse_imitation(std::string_view text) {
 
 DeviceInfo imitating(DeviceInfo device, std::string_view architecture) {
   if (architecture.empty() || device.id.kind == DeviceChoice::Kind::cpu) return device;
-  const auto& [name, multiprocessor, bytes_per_cycle] = architecture_named(architecture);
+  const auto& [name, multiprocessor, bytes_per_cycle, cache_kib] = architecture_named(architecture);
   const std::uint32_t shared_bytes = multiprocessor.shared_bytes - multiprocessor.reserved_bytes;
   if (device.shared_memory_bytes < shared_bytes) {
     throw Error{Fault::usage,
@@ -80,6 +86,8 @@ DeviceInfo imitating(DeviceInfo device, std::string_view architecture) {
   device.shared_memory_bytes = shared_bytes;
   device.multiprocessor = multiprocessor;
   device.bytes_per_second = bytes_per_cycle * device.multiprocessors * device.clock_mhz * 1e6;
+  // A plan can count on no more cache than is really there.
+  device.cache_bytes = std::min(device.cache_bytes, 1024 * cache_kib * device.multiprocessors);
   device.imitates = true;
   return device;
 }

@@ -38,7 +38,7 @@ PciAddress with_amd_domain(PciAddress place, unsigned earlier,
   return place;
 }
 
-bool has_lit_screen(const std::string& address, const std::filesystem::path& devices) {
+bool has_lit_display(const std::string& address, const std::filesystem::path& devices) {
   using Folder = std::filesystem::directory_iterator;
   std::error_code absent;
   for (const auto& card : Folder{devices / address / "drm", absent}) {

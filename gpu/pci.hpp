@@ -23,8 +23,8 @@ struct PciAddress {
     PciAddress place, unsigned earlier,
     const std::filesystem::path& devices = "/sys/bus/pci/devices");
 
-// Whether Linux lists a screen that is plugged into the card at `address` and turned on.
-[[nodiscard]] bool has_lit_screen(const std::string& address,
-                                  const std::filesystem::path& devices = "/sys/bus/pci/devices");
+// Whether Linux lists a display that is plugged into the card at `address` and turned on.
+[[nodiscard]] bool has_lit_display(const std::string& address,
+                                   const std::filesystem::path& devices = "/sys/bus/pci/devices");
 
 }  // namespace corella::gpu

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "platform/system.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +17,13 @@ inline constexpr std::string_view kAfterBadAddress =
     "That can mean that a kernel used a bad address, which is a bug in Corella or in the driver "
     "unless the card is unstable. If it also happens at the card's stock clocks, please file a bug "
     "report with the output of `corella report`.";
+
+[[nodiscard]] inline std::string_view for_a_lack_of_memory() {
+  return platform::pages_device_memory()
+             ? "Stop other programs on this device, or lower --memory. Windows also needs a page "
+               "file as large as the memory that is used on all cards together."
+             : "Stop other programs on this device, or lower --memory.";
+}
 
 [[nodiscard]] inline Error cannot_pin(std::string_view device, std::uint64_t bytes) {
   return {Fault::system,

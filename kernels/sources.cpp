@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <stdexcept>
 
 #include "support/format.hpp"
 
@@ -30,6 +31,12 @@ void append(std::string& source, std::string_view file, std::set<std::string_vie
 }
 
 }  // namespace
+
+std::uint32_t value_of(const Constants& constants, std::string_view name) {
+  const auto found = std::ranges::find(constants, name, &Constants::value_type::first);
+  if (found == constants.end()) throw std::logic_error{formatted("a kernel's row lacks {}", name)};
+  return found->second;
+}
 
 std::string source_of(std::string_view file, const Constants& constants) {
   std::string source;

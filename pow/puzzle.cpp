@@ -18,4 +18,10 @@ std::optional<Puzzle> puzzle_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<Puzzle> puzzle_of_size(std::uint64_t edge_bits,
+                                     const std::optional<std::string>& name) {
+  const auto puzzle = puzzle_named(name.value_or(formatted("C{}", edge_bits)));
+  return puzzle && puzzle->edge_bits == edge_bits ? puzzle : std::nullopt;
+}
+
 }  // namespace corella

@@ -42,5 +42,8 @@ struct Puzzle {
 [[nodiscard]] std::string name_of(const Puzzle& puzzle);
 // The reverse, for every size that Corella solves.
 [[nodiscard]] std::optional<Puzzle> puzzle_named(std::string_view name);
+// For what gives a size and may give a name: without one it is Cuckatoo, and otherwise both agree.
+[[nodiscard]] std::optional<Puzzle> puzzle_of_size(std::uint64_t edge_bits,
+                                                   const std::optional<std::string>& name);
 
 }  // namespace corella

@@ -1,3 +1,3 @@
 corella_library(solver
-  SOURCES benchmark.cpp governor.cpp hang_detector.cpp pipeline.cpp self_test.cpp tuner.cpp
+  SOURCES benchmark.cpp hang_detector.cpp pipeline.cpp self_test.cpp tuner.cpp
   USES corella::trimmer corella::cyclefinder)

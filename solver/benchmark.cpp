@@ -38,7 +38,7 @@ Benchmark run_benchmark(Trimmer& trimmer, const Puzzle& puzzle, Duration duratio
     if (result.survivors > 0)
       benchmark.survivors = result.survivors;  // the screen leaves most none
     if (progress) progress(benchmark);
-    // Lanes may finish in step, so the measurement ends on the lane that it began on.
+    // Workspaces may finish in step, so the measurement ends on the workspace that it began on.
     if (benchmark.seconds >= in_seconds(duration) && benchmark.graphs % in_flight == 0) {
       finished.request_stop();
     }

@@ -4,6 +4,10 @@
 
 namespace corella {
 
+Duration longest_start_on_a_cpu(const Puzzle& puzzle) {
+  return kLongestStart + std::chrono::microseconds{std::int64_t{5} << puzzle.edge_bits};
+}
+
 Error hang_of(std::string_view device) {
   return {Fault::hang, "device {} has stopped responding. {}", device, gpu::kForAnUnstableCard};
 }

@@ -8,7 +8,6 @@
 #include "cyclefinder/proofs.hpp"
 #include "gpu/remedies.hpp"
 #include "pow/verify.hpp"
-#include "solver/governor.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -22,7 +21,7 @@ constexpr std::size_t kFinderQueue = 4;
 class Pipeline {
  public:
   Pipeline(Trimmer& trimmer, const Puzzle& puzzle, const GraphSource& next, const ResultSink& done)
-      : trimmer_{trimmer}, puzzle_{puzzle}, next_{next}, done_{done}, governor_{trimmer.rounds()} {}
+      : trimmer_{trimmer}, puzzle_{puzzle}, next_{next}, done_{done} {}
 
   void run() {
     {
@@ -55,20 +54,13 @@ class Pipeline {
     done_(std::move(result));
   }
 
-  auto with_governor(auto use) {
-    const std::scoped_lock lock{governor_mutex_};
-    return use(governor_);
-  }
-
   [[nodiscard]] Puzzle puzzle_of(const GraphTask& task) const {
     return task.known_answer ? puzzle_.with_usual_proof() : puzzle_;
   }
 
   void feed(FinderPool& finders) {
     while (const auto task = next_task()) {
-      GraphResult result{.task = *task,
-                         .rounds = with_governor(std::mem_fn(&RoundGovernor::rounds))};
-      const Time start = Clock::now();
+      GraphResult result{.task = *task, .rounds = trimmer_.rounds()};
       auto survivors =
           trimmer_.trim(task->keys, {result.rounds, puzzle_of(*task).proof_size}, task->abandon);
       if (!survivors) {
@@ -77,27 +69,18 @@ class Pipeline {
         continue;
       }
       const Time trimmed = Clock::now();
-      const Duration interval = (trimmed - start) / trimmer_.concurrency();
-      const bool waited = finders.submit([=, this, left = std::move(*survivors)] {
-        guarded([&] { deliver(search(result, left, trimmed, interval)); });
+      finders.submit([=, this, left = std::move(*survivors)] {
+        guarded([&] { deliver(search(result, left, trimmed)); });
       });
-      if (waited) with_governor(std::mem_fn(&RoundGovernor::held_up));
     }
   }
 
-  GraphResult search(GraphResult result, const Survivors& survivors, Time trimmed,
-                     Duration interval) {
+  GraphResult search(GraphResult result, const Survivors& survivors, Time trimmed) {
     const Puzzle puzzle = puzzle_of(result.task);
-    const Time start = Clock::now();
     const auto found = find_cycles(survivors.edges, puzzle.family, puzzle.proof_size);
-    const Duration searching = Clock::now() - start;
-    // A graph that the screen has emptied says nothing of the rounds that the others need.
-    if (!survivors.edges.empty()) {
-      with_governor([&](RoundGovernor& governor) { governor.searched(searching, interval); });
-    }
-
     result.survivors = survivors.edges.size();
     result.dropped_edges = survivors.dropped;
+    result.short_cycles = survivors.short_cycles;
     result.search_complete = found.complete;
     if (!found.cycles.empty()) {
       const Time searched = Clock::now();
@@ -139,10 +122,8 @@ class Pipeline {
   Puzzle puzzle_;
   const GraphSource& next_;
   const ResultSink& done_;
-  RoundGovernor governor_;
   std::mutex source_mutex_;
   std::mutex sink_mutex_;
-  std::mutex governor_mutex_;
   std::stop_source failed_;
   std::exception_ptr failure_;
 };

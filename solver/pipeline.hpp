@@ -27,6 +27,7 @@ struct GraphResult {
   unsigned rounds = 0;
   std::uint64_t survivors = 0;
   std::uint64_t dropped_edges = 0;
+  ShortCycles short_cycles;
   bool search_complete = true;
 };
 

@@ -9,7 +9,7 @@ namespace corella {
 // The first of them, which the pipeline must find a cycle in.
 [[nodiscard]] GraphTask self_test_graph(const Puzzle& puzzle);
 
-// Solves that graph with the very kernels and buffers that will mine, in every lane.
+// Solves that graph with the very kernels and buffers that will mine, in every workspace.
 // Fails with Fault::self_test unless a proof comes out and no edge is dropped.
 void self_test(Trimmer& trimmer, const Puzzle& puzzle);
 

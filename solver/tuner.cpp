@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "gpu/catalogue.hpp"
 #include "pow/keys.hpp"
 #include "solver/benchmark.hpp"
 #include "solver/self_test.hpp"
 #include "support/error.hpp"
-#include "trimmer/gpu_trimmer.hpp"
 
 namespace corella {
 namespace {
@@ -103,20 +101,22 @@ class Search {
 
 }  // namespace
 
-TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& options,
+TuningBench bench_for(const std::shared_ptr<gpu::Device>& opened, const TrimmerOptions& options,
                       const std::function<void()>& progress) {
-  const std::shared_ptr opened = gpu::open_device(device);
   if (!opened->can_compile({.text = "no prebuilt kernel"})) {
     throw Error{Fault::compile,
                 "tuning compiles new kernels, which needs NVRTC. Install NVIDIA's CUDA toolkit (12 "
                 "or 13), or set CORELLA_NVRTC to the path of its library. Mining needs neither."};
   }
-  const auto plan_of =
-      [options, limits = limits_of(device, opened->free_bytes(), options)](const Tuning& tuning) {
-        return make_plan(options.puzzle, limits, tuning, options.fixed_rounds);
-      };
-  const auto speed_of = [opened, options, plan_of, progress](const Tuning& tuning) {
-    const auto trimmer = make_gpu_trimmer(opened, plan_of(tuning), options.compile);
+  // An allocation that fails lowers them for all later trials too.
+  const auto limits =
+      std::make_shared<DeviceLimits>(limits_of(opened->info(), opened->free_bytes(), options));
+  const auto plan_of = [options, limits](const Tuning& tuning) {
+    return make_plan(options.puzzle, *limits, tuning, options.fixed_rounds);
+  };
+  const auto speed_of = [opened, options, limits, plan_of, progress](const Tuning& tuning) {
+    const auto trimmer =
+        open_fitting(opened, *limits, [&] { return plan_of(tuning); }, options.compile);
     progress();
     self_test(*trimmer, options.puzzle);
     // The same graphs every time, so that chance favours no tuning.

@@ -25,7 +25,8 @@ struct TuningBench {
 };
 
 // Opens a trimmer for each tuning, solves a known graph with it, and only then times it.
-[[nodiscard]] TuningBench bench_for(const gpu::DeviceInfo& device, const TrimmerOptions& options,
+[[nodiscard]] TuningBench bench_for(const std::shared_ptr<gpu::Device>& opened,
+                                    const TrimmerOptions& options,
                                     const std::function<void()>& progress);
 
 // Moves one setting at a time for as long as that gains, until nothing does or `budget` is spent.

@@ -67,10 +67,10 @@ add_oclgrind_test(FindsNoRaceOrStrayAccess *TinyGraph* 1)
 add_oclgrind_test(FindsNoStrayAccessOnOverflow *Overflow* 0)
 
 # Intel's runtime for CPUs has sub-groups as wide as AMD's two kinds of wave.
-set(sub_group_tests Warps TinyGraphAgreesInPostedRounds)
-if(CORELLA_SLOW_TESTS)  # its compiler takes minutes for these
-  list(APPEND sub_group_tests AgreesInAWidePlan AgreesWithTheDefaultsOfAGeForceCard
-    KeepsEveryGraphWithACycleAndFewOthers)
+set(sub_group_tests Warps ListSortsTheWantedEdges SieveKeepsTheEdges JoinConnectsEachEdge JoinAddsUpPaths)
+if(CORELLA_SLOW_TESTS)  # its compiler takes minutes for whole plans
+  list(APPEND sub_group_tests TinyGraphAgreesInPostedRounds AgreesInAWidePlan
+    AgreesWithTheDefaultsOfAGeForceCard KeepsEveryGraphWithACycleAndFewOthers)
 endif()
 foreach(width 32 64)
   set(environment OCL_ICD_VENDORS=${deps}/intel-opencl/etc/OpenCL/vendors

@@ -70,7 +70,8 @@ gpu::DeviceInfo h100() {
           .multiprocessor = {2048, 32, 228 * kKiB, kKiB},
           .multiprocessors = 132,
           .clock_mhz = 1980,
-          .bytes_per_second = 3.35e12};
+          .bytes_per_second = 3.35e12,
+          .cache_bytes = 50 * kMiB};
 }
 
 std::optional<gpu::DeviceInfo> device_of_kind(const std::string& kind) {

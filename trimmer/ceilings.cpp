@@ -40,7 +40,7 @@ KernelRow ceiling_row(std::string_view name) {
           .file = "kernels/ceilings.cl",
           .geometry = Geometry::of({kMaxEdgeBits}),
           .threads = kGroupThreads,
-          .constants = {{"THREAD_HASHES", kThreadHashes}},
+          .constants = {{"THREAD_HASHES", kThreadHashes}, {"MULTIPLIED_ROTATIONS", 2}},
           .resident_groups = 1};
 }
 

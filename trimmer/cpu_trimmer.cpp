@@ -38,10 +38,10 @@ class Bitmap {
 
 class CpuTrimmer final : public Trimmer {
  public:
-  CpuTrimmer(const Puzzle& puzzle, RoundRange rounds) : puzzle_{puzzle}, rounds_{rounds} {}
+  CpuTrimmer(const Puzzle& puzzle, unsigned rounds) : puzzle_{puzzle}, rounds_{rounds} {}
 
   [[nodiscard]] unsigned concurrency() const override { return 1; }
-  [[nodiscard]] RoundRange rounds() const override { return rounds_; }
+  [[nodiscard]] unsigned rounds() const override { return rounds_; }
   [[nodiscard]] std::uint64_t memory_bytes() const override {
     return (edge_count(puzzle_.edge_bits) + edge_count(spot_bits())) / 8;
   }
@@ -99,13 +99,13 @@ class CpuTrimmer final : public Trimmer {
   }
 
   Puzzle puzzle_;
-  RoundRange rounds_;
+  unsigned rounds_;
 };
 
 }  // namespace
 
 std::unique_ptr<Trimmer> make_cpu_trimmer(const Puzzle& puzzle, unsigned fixed_rounds) {
-  return std::make_unique<CpuTrimmer>(puzzle, rounds_for(puzzle.edge_bits, fixed_rounds));
+  return std::make_unique<CpuTrimmer>(puzzle, rounds_for(puzzle.edge_bits, fixed_rounds).count);
 }
 
 }  // namespace corella

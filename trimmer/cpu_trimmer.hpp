@@ -7,7 +7,7 @@
 namespace corella {
 
 // The reference: exact, on one thread, with one bit for each edge and two for each junction.
-// `fixed_rounds` of 0 lets the number of rounds adapt.
+// `fixed_rounds` of 0 gives the usual number of rounds.
 [[nodiscard]] std::unique_ptr<Trimmer> make_cpu_trimmer(const Puzzle& puzzle,
                                                         unsigned fixed_rounds = 0);
 

@@ -13,6 +13,10 @@
 namespace corella {
 namespace {
 
+// OpenCL does not tell the bandwidth. A card with more memory than this has the fast, stacked kind.
+constexpr std::uint64_t kLargestConsumerMemory = std::uint64_t{56} << 30;
+constexpr double kStackedMemoryBytesPerCycle = 12;
+
 // For the driver's own needs and the kernels' code.
 constexpr std::uint64_t kReserveBytes = std::uint64_t{192} << 20;
 constexpr std::uint64_t kDesktopBytes = std::uint64_t{768} << 20;
@@ -88,7 +92,10 @@ DeviceLimits limits_of(const gpu::DeviceInfo& info, std::uint64_t free_bytes,
   if (info.is_gpu && hertz > 0) limits.cycles_per_second = hertz;
   if (info.bytes_per_second > 0 && hertz > 0) {
     limits.bytes_per_cycle = info.bytes_per_second / hertz / info.multiprocessors;
+  } else if (info.is_gpu && info.memory_bytes > kLargestConsumerMemory) {
+    limits.bytes_per_cycle = kStackedMemoryBytesPerCycle;
   }
+  if (info.cache_bytes > 0) limits.cache_bytes = info.cache_bytes / info.multiprocessors;
   return limits;
 }
 
@@ -108,31 +115,37 @@ Plan plan_for(const gpu::Device& device, const DeviceLimits& limits,
   return std::move(prebuilt != plans.end() ? *prebuilt : plans.front());
 }
 
-std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device,
-                                      const TrimmerOptions& options) {
-  const auto& info = device->info();
-  const std::uint64_t free_bytes = device->free_bytes();
-  auto limits = limits_of(info, free_bytes, options);
+std::unique_ptr<Trimmer> open_fitting(const std::shared_ptr<gpu::Device>& device,
+                                      DeviceLimits& limits, const std::function<Plan()>& best_plan,
+                                      const gpu::CompileOptions& options) {
   while (true) {
-    const Plan plan = plan_for(*device, limits, options);
+    const Plan plan = best_plan();
     std::optional<Duration> unpaged;
-    if (info.is_gpu && platform::pages_device_memory())
+    if (device->info().is_gpu && platform::pages_device_memory())
       unpaged = from_seconds(plan.seconds_on(limits));
     try {
-      auto trimmer = make_gpu_trimmer(device, plan, options.compile, unpaged);
-      log::info("{}: {} takes {} of the {} that {}, and works on {} at a time.", label_of(info),
-                name_of(options.puzzle), size_text(plan.memory_bytes()),
-                size_text(limits.memory_bytes),
-                limits.memory_bytes == options.memory_cap ? "--memory allows" : "is free for it",
-                plan.choice.lanes > 1 ? formatted("{} graphs", plan.choice.lanes) : "one graph");
-      log::debug("{}: its plan is {}.", label_of(info), plan.description());
-      return trimmer;
+      return make_gpu_trimmer(device, plan, options, unpaged);
     } catch (const Error& error) {
       if (error.fault() != Fault::out_of_memory) throw;
       log::warning("{} Trying a smaller plan.", error.what());
       limits.memory_bytes = plan.memory_bytes() / 10 * 9;
     }
   }
+}
+
+std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device,
+                                      const TrimmerOptions& options) {
+  const auto& info = device->info();
+  auto limits = limits_of(info, device->free_bytes(), options);
+  Plan plan;
+  auto trimmer = open_fitting(
+      device, limits, [&] { return plan = plan_for(*device, limits, options); }, options.compile);
+  log::info("{}: {} takes {} of the {} that {}, and works on {} at a time.", label_of(info),
+            name_of(options.puzzle), size_text(plan.memory_bytes()), size_text(limits.memory_bytes),
+            limits.memory_bytes == options.memory_cap ? "--memory allows" : "is free for it",
+            plan.workspaces > 1 ? formatted("{} graphs", plan.workspaces) : "one graph");
+  log::debug("{}: its plan is {}.", label_of(info), plan.description());
+  return trimmer;
 }
 
 std::unique_ptr<Trimmer> open_trimmer(const gpu::DeviceInfo& info, const TrimmerOptions& options) {

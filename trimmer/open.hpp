@@ -13,7 +13,7 @@ namespace corella {
 
 struct TrimmerOptions {
   Puzzle puzzle;
-  unsigned fixed_rounds = 0;  // 0: they adapt
+  unsigned fixed_rounds = 0;  // 0: as the plan has it
   std::uint64_t memory_cap = kUncapped;
   std::uint64_t shared_memory_cap = kUncapped;
   std::optional<std::uint64_t> kept_free;  // of the free memory; none: as the card needs
@@ -37,6 +37,13 @@ struct TrimmerOptions {
 // The fastest plan within `limits` whose kernels the device can have. Throws Error.
 [[nodiscard]] Plan plan_for(const gpu::Device& device, const DeviceLimits& limits,
                             const TrimmerOptions& options);
+
+// Opens the plan that `best_plan` makes within `limits`, and lowers those whenever an allocation
+// fails.
+[[nodiscard]] std::unique_ptr<Trimmer> open_fitting(const std::shared_ptr<gpu::Device>& device,
+                                                    DeviceLimits& limits,
+                                                    const std::function<Plan()>& best_plan,
+                                                    const gpu::CompileOptions& options);
 
 // The fastest trimmer that fits the device; a smaller one whenever an allocation fails.
 [[nodiscard]] std::unique_ptr<Trimmer> open_trimmer(const std::shared_ptr<gpu::Device>& device,

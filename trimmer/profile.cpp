@@ -15,7 +15,7 @@ constexpr unsigned kRoundsShownSingly = 4;
 // kernel, and all that the screen usually spares as one.
 std::string name_of(const Step& step, std::span<const Step> steps, const Plan& plan) {
   if (step.likelihood < 1) return "the rest";
-  const unsigned single = std::max({kRoundsShownSingly, plan.choice.lean_rounds + 1,
+  const unsigned single = std::max({kRoundsShownSingly, plan.later.first_round - 1,
                                     plan.later.screen ? plan.later.screen->round : 0});
   const auto stage = plan.kernels[step.kernel].stage;
   if (step.round == steps.back().round) return std::string{stage};
@@ -27,7 +27,7 @@ std::string name_of(const Step& step, std::span<const Step> steps, const Plan& p
                    std::ranges::find_if(steps.rbegin(), steps.rend(), alike)->round);
 }
 
-Census census_from(std::span<const std::uint32_t> tally, const Plan& plan, unsigned last_round) {
+EdgeCounts counts_in(std::span<const std::uint32_t> tally, const Plan& plan, unsigned last_round) {
   return [=, edges = edge_count(plan.geometry.edge_bits)](unsigned round) -> double {
     constexpr unsigned kPooled = kernels::kTallyWords - kernels::kTallyEntering - 1;
     if (round == 1) return static_cast<double>(edges);  // which a word cannot hold
@@ -36,7 +36,7 @@ Census census_from(std::span<const std::uint32_t> tally, const Plan& plan, unsig
   };
 }
 
-void add_work(StageProfile& stage, const Step& step, const Plan& plan, const Census& entering) {
+void add_work(StageProfile& stage, const Step& step, const Plan& plan, const EdgeCounts& entering) {
   const auto whole = [](double amount) { return static_cast<std::uint64_t>(std::llround(amount)); };
   const Traffic& traffic = plan.kernels[step.kernel].traffic;
   if (traffic.taken != Cost{}) {
@@ -51,25 +51,26 @@ void add_work(StageProfile& stage, const Step& step, const Plan& plan, const Cen
 
 }  // namespace
 
-std::vector<StageProfile> profile_graph(gpu::Device& device, Lane& lane, const Plan& plan,
-                                        const Keys& keys, const Goal& goal, const Ticket& ticket) {
+std::vector<StageProfile> profile_graph(gpu::Device& device, Workspace& workspace, const Plan& plan,
+                                        const Keys& keys, const Goal& goal,
+                                        const GraphId& graph_id) {
   const auto steps = plan.steps(goal);
   std::vector<std::string> names;
   std::ranges::transform(steps, std::back_inserter(names),
                          [&](const Step& step) { return name_of(step, steps, plan); });
   const auto tally = device.pin(sizeof(std::uint32_t) * kernels::kTallyWords);
 
-  lane.begin_graph();
-  auto previous = lane.stream().record();
+  workspace.begin_graph();
+  auto previous = workspace.stream().record();
   std::vector<std::unique_ptr<gpu::Event>> ends(steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    lane.launch(steps[i], keys, ticket);
-    if (i + 1 == steps.size() || names[i + 1] != names[i]) ends[i] = lane.stream().record();
+    workspace.launch(steps[i], keys, graph_id);
+    if (i + 1 == steps.size() || names[i + 1] != names[i]) ends[i] = workspace.stream().record();
   }
-  lane.stream().download(lane.counts(), tally->bytes());
-  lane.stream().record()->wait();
+  workspace.stream().download(workspace.counts(), tally->bytes());
+  workspace.stream().record()->wait();
 
-  const Census entering = census_from(tally->as<std::uint32_t>(), plan, steps.back().round);
+  const EdgeCounts entering = counts_in(tally->as<std::uint32_t>(), plan, steps.back().round);
   const bool suspected = tally->as<std::uint32_t>()[kernels::kTallySuspicions] > 0;
   std::vector<StageProfile> stages;
   for (std::size_t i = 0; i < steps.size(); ++i) {

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "trimmer/lane.hpp"
+#include "trimmer/workspace.hpp"
 
 namespace corella {
 
-// Trims one graph on an idle lane, timing each stage and counting its edges.
-[[nodiscard]] std::vector<StageProfile> profile_graph(gpu::Device& device, Lane& lane,
+// Trims one graph on an idle workspace, timing each stage and counting its edges.
+[[nodiscard]] std::vector<StageProfile> profile_graph(gpu::Device& device, Workspace& workspace,
                                                       const Plan& plan, const Keys& keys,
-                                                      const Goal& goal, const Ticket& ticket);
+                                                      const Goal& goal, const GraphId& graph_id);
 
 }  // namespace corella

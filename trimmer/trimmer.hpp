@@ -11,10 +11,18 @@
 
 namespace corella {
 
+// The cycles, shorter than the wanted ones, that the screen has met in graphs which it dismissed.
+// They are some 75 times as many as solutions, so a lack of them shows sooner.
+struct ShortCycles {
+  std::uint64_t found = 0;
+  double expected = 0;
+};
+
 // What is left of a graph. It holds every edge of every wanted cycle, unless edges were dropped.
 struct Survivors {
   std::vector<Edge> edges;
   std::uint64_t dropped = 0;
+  ShortCycles short_cycles;
 };
 
 struct RecoveredEdges {
@@ -24,18 +32,9 @@ struct RecoveredEdges {
 
 // What is wanted of one graph.
 struct Goal {
-  unsigned rounds = 0;  // within the trimmer's range
+  unsigned rounds = 0;  // the trimmer's own number, or more
   // If not 0, a graph with no cycle of this length may be left with no edge at all.
   unsigned cycle_length = 0;
-};
-
-struct RoundRange {
-  unsigned fewest = 0;
-  unsigned usual = 0;
-  unsigned most = 0;
-
-  [[nodiscard]] bool adapt() const { return fewest < most; }
-  bool operator==(const RoundRange&) const = default;
 };
 
 // One stage of one graph, measured with the device to itself.
@@ -58,11 +57,11 @@ class Trimmer {
 
   // How many threads must be in trim() at once for the device never to idle.
   [[nodiscard]] virtual unsigned concurrency() const = 0;
-  [[nodiscard]] virtual RoundRange rounds() const = 0;
+  [[nodiscard]] virtual unsigned rounds() const = 0;
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   [[nodiscard]] virtual std::string description() const = 0;
 
-  // Gives nothing, soon, once `abandon` is set.
+  // Gives nothing, soon, once `abandon` is set. Fails with Fault::device if the device loses edges.
   [[nodiscard]] virtual std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
                                                       std::stop_token abandon) = 0;
 

@@ -143,7 +143,7 @@ class Worker {
   }
 
   void use_device(const protocol::Welcome& welcome) {
-    const Time deadline = hangs_.expect_by(awake_time() + kLongestStart);
+    Time deadline = hangs_.expect_by(awake_time() + kLongestStart);
     if (settings_.list_devices) {
       send(list_devices(settings_.device));
       return loop_.post([this] { leave(0); });
@@ -151,7 +151,10 @@ class Worker {
     const auto card = gpu::survey(settings_.device)
                           .find_again(settings_.device, welcome.pci_address.value_or(""));
     const auto info = gpu::imitating(card, settings_.options.imitated);
-    if (!info.is_gpu) hangs_.done(deadline);  // it may take all the time it needs
+    if (!info.is_gpu) {
+      hangs_.done(deadline);
+      deadline = hangs_.expect_by(awake_time() + longest_start_on_a_cpu(welcome.asked()));
+    }
     loop_.post([this, address = info.pci_address] {
       sensors_.emplace([this, address] { return sensors::read(address, settings_.sensors); });
     });
@@ -160,7 +163,7 @@ class Worker {
     // Never destroyed: after a fault that could block, and the report must get out.
     trimmer_ = open_trimmer(info, options);
     miner().run(*trimmer_, [&] {
-      if (info.is_gpu) hangs_.done(deadline);
+      hangs_.done(deadline);
       send(protocol::Ready{to_string(info.id), info.name, trimmer_->description(),
                            name_of(options.puzzle)});
     });

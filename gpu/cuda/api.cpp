@@ -9,7 +9,7 @@ namespace {
 std::pair<Fault, std::string_view> diagnosis_of(CUresult result) {
   switch (result) {
     case CUDA_ERROR_OUT_OF_MEMORY:
-      return {Fault::out_of_memory, "Stop other programs on this GPU, or lower --memory."};
+      return {Fault::out_of_memory, for_a_lack_of_memory()};
     case CUDA_ERROR_NO_DEVICE:
     case CUDA_ERROR_STUB_LIBRARY:
       return {Fault::no_device, "Check that nvidia-smi sees a card, and CUDA_VISIBLE_DEVICES."};
@@ -28,7 +28,7 @@ std::pair<Fault, std::string_view> diagnosis_of(CUresult result) {
       return {Fault::device, "Another program holds this GPU in exclusive mode: stop it."};
     case CUDA_ERROR_LAUNCH_TIMEOUT:
       return {Fault::device,
-              "A display watchdog ended the kernel: mine on a card without a screen."};
+              "A display watchdog ended the kernel: mine on a card without a display."};
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_MISALIGNED_ADDRESS:
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:

@@ -46,6 +46,7 @@ struct Driver {
   CORELLA_IMPORT(cuModuleUnload);
   CORELLA_IMPORT(cuStreamCreateWithPriority);
   CORELLA_IMPORT(cuStreamDestroy);
+  CORELLA_IMPORT(cuStreamQuery);
   CORELLA_IMPORT(cuStreamSynchronize);
   // By its first name: newer headers rename it to a _v2 that drivers before 570 lack.
   Function<CUresult (*)(float*, CUevent, CUevent)> event_elapsed_time{library,

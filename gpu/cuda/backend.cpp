@@ -44,6 +44,7 @@ DeviceInfo describe(unsigned ordinal) {
       // In kHz and bits, with two transfers in a cycle.
       .bytes_per_second = 2e3 * attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
                           attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8,
+      .cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
   };
 }
 

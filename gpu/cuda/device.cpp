@@ -167,6 +167,10 @@ class CudaEvent final : public Event {
   CudaEvent(const Context& context, CUstream stream) : event_{context} {
     context.call(driver().cuEventCreate, event_.receive(), CU_EVENT_BLOCKING_SYNC);
     context.call(driver().cuEventRecord, event_.get(), stream);
+    // Under Windows' display driver model, commands wait in a batch until their stream is queried.
+    const auto result = context.attempt(driver().cuStreamQuery, stream);
+    if (result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY)
+      fail(context.label(), driver().cuStreamQuery.name, result);
   }
   void wait() const override { event_.context().call(driver().cuEventSynchronize, event_.get()); }
   [[nodiscard]] double milliseconds_since(const Event& earlier) const override {

@@ -26,9 +26,11 @@ std::vector<cl_platform_id> all_platforms() {
 
 Error out_of_memory(std::string_view subject, const char* call, cl_int result) {
   return {Fault::out_of_memory,
-          "{}: {} ran out of memory (OpenCL error {}). Stop other programs on this device, or "
-          "lower --memory.",
-          subject, call, result};
+          "{}: {} ran out of memory (OpenCL error {}). {}",
+          subject,
+          call,
+          result,
+          for_a_lack_of_memory()};
 }
 
 std::string platform_name_of(cl_platform_id platform) {

@@ -28,9 +28,18 @@ Vendor vendor_of(cl_device_id device) {
       return Vendor::nvidia;
     case 0x1002:
       return Vendor::amd;
+    case 0x8086:
+      return Vendor::intel;
     default:
       return Vendor::other;
   }
+}
+
+// Since OpenCL 2.1 they are no extension, and since 3.0 a device may lack them again.
+bool has_sub_groups(cl_device_id device) {
+  constexpr cl_device_info kMostSubGroups = 0x105c;  // CL_DEVICE_MAX_NUM_SUB_GROUPS
+  return has_extension(device, "cl_khr_subgroups") ||
+         answer_of<cl_uint>(device, kMostSubGroups) > 0U;
 }
 
 void require_usable(cl_device_id device, unsigned number) {
@@ -71,14 +80,16 @@ DeviceInfo describe(cl_device_id device, unsigned number) {
       .max_group_threads = static_cast<std::uint32_t>(
           property_of<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
       // A CPU's sub-groups gain nothing, and AMD's own compilers have builtins for their waves.
-      .uses_sub_groups =
-          is_gpu && has_extension(device, "cl_khr_subgroups") && !has_amd_driver(device),
+      .uses_sub_groups = is_gpu && has_sub_groups(device) && !has_amd_driver(device),
       .multiprocessors = property_of<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
       .clock_mhz = property_of<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
   };
   if (is_gpu && has_amd_driver(device)) ask_amd_driver(device, info);
+  // Intel counts execution units, and eight of those do the work of one multiprocessor.
+  if (is_gpu && info.vendor == Vendor::intel)
+    info.multiprocessors = std::max(1U, info.multiprocessors / 8);
   info.may_serve_desktop =
-      is_gpu && (platform::pages_device_memory() || has_lit_screen(info.pci_address));
+      is_gpu && (platform::pages_device_memory() || has_lit_display(info.pci_address));
   return info;
 }
 

@@ -1,6 +1,7 @@
 #include <CL/cl_ext.h>
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -199,17 +200,35 @@ class ClStream final : public Stream {
   }
 
   void finish() override {
+    if (context_.is_nvidia) sleep_until_done();
     check(context_.label, loader().clFinish, queue_.get());
     check_ended(context_, std::exchange(queued_, {}));
   }
 
  private:
+  // NVIDIA's clFinish spins, and its events wait for those of other queues. So the queue ends with
+  // a copy that clears a word of the host's memory. If that never comes, clFinish tells why.
+  void sleep_until_done() {
+    if (!signal_) {
+      zero_ = std::make_unique<ClBuffer>(context_, Allocating{context_.label}, sizeof(cl_uint));
+      signal_ = std::make_unique<ClPinnedMemory>(context_, Pinning{context_.label, sizeof(cl_uint)},
+                                                 sizeof(cl_uint));
+    }
+    const std::atomic_ref<cl_uint> is_pending{signal_->as<cl_uint>()[0]};
+    is_pending = 1;
+    download(*zero_, signal_->bytes());
+    check(context_.label, loader().clFlush, queue_.get());
+    for (int naps = 0; is_pending != 0 && naps < 1000; ++naps) std::this_thread::sleep_for(1ms);
+  }
+
   void add(const auto& function, const Buffer& buffer, auto... args) {
     queued_.push_back(enqueue(context_.label, context_.follows_commands, function, queue_.get(),
                               ClBuffer::handle_of(buffer), args...));
   }
 
   const Context& context_;
+  std::unique_ptr<ClBuffer> zero_;
+  std::unique_ptr<ClPinnedMemory> signal_;
   OwnedQueue queue_;
   std::vector<Command> queued_;
 };

@@ -17,8 +17,6 @@
 
 #include "kernels/common/step.cl"
 
-#define LOW_BITS (OFFSET_BITS - FINE_BITS)
-
 typedef struct Grid Grid;
 
 typedef struct {
@@ -67,25 +65,25 @@ DEVICE u32 near_offset_of(Entry cell) { return offset_of(cell.word >> 8); }
 DEVICE u32 far_bytes_of(Entry cell) { return pick_bytes(cell.half_word, cell.word, 0x4410); }
 DEVICE u32 far_offset_of(Entry cell) { return offset_of(far_bytes_of(cell)); }
 
-DEVICE Bucket bucket_at(const Arena arena, const Grid grid, u32 line, u32 cross) {
-  const u32 number = line * grid.line_stride + cross * grid.cross_stride - grid.origin;
+DEVICE Bucket bucket_at(const Arena arena, const Grid grid, u32 line, u32 column) {
+  const u32 number = line * grid.line_stride + column * grid.column_stride - grid.origin;
   GLOBAL u32* const words = block_at(arena, grid.offset, number, grid.capacity * 6);
   const Bucket bucket = {words, (GLOBAL u16*)(words + grid.capacity), grid.capacity};
   return bucket;
 }
 
-DEVICE GLOBAL u32* count_at(const Arena arena, const Grid grid, u32 line, u32 cross) {
+DEVICE GLOBAL u32* count_at(const Arena arena, const Grid grid, u32 line, u32 column) {
   return arena.counts +
-         (grid.counts + line * grid.count_line_stride + cross * grid.count_cross_stride);
+         (grid.counts + line * grid.count_line_stride + column * grid.count_column_stride);
 }
 
-DEVICE Source open_bucket(const Arena arena, const Grid grid, u32 line, u32 cross) {
-  GLOBAL const u32* const count = count_at(arena, grid, line, cross);
+DEVICE Source open_bucket(const Arena arena, const Grid grid, u32 line, u32 column) {
+  GLOBAL const u32* const count = count_at(arena, grid, line, column);
   const u32 all_loose = grid.loose_counts > 0 ? count[grid.loose_counts] : 0;
   const u32 packed = min(count[0], grid.capacity), loose = min(all_loose, grid.capacity);
   const u32 intact = min(packed, (grid.capacity - loose) & ~3u);
   const u32 size = intact + min(loose, grid.capacity - packed);
-  const Source source = {bucket_at(arena, grid, line, cross), intact, size,
+  const Source source = {bucket_at(arena, grid, line, column), intact, size,
                          count[0] + all_loose - size};
   return source;
 }

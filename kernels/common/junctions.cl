@@ -1,8 +1,7 @@
 // When an edge lives, which is all that a round needs to know of the puzzle's family.
 //
-// A junction is where a cycle passes from one edge to the next. A filter has two bits for it, at
-// the spots 2j and 2j + 1. An edge marks its spot, and lives if the other one, `spot ^ 1`, is
-// marked.
+// A junction is where a cycle passes from one edge to the next. A filter has two bits for it, the
+// spots 2j and 2j + 1. An edge marks its spot, and lives if the other one, `spot ^ 1`, is marked.
 //
 //   Cuckatoo  The junction is a pair of partner nodes, and each of them is a spot.
 //   Cuckaroo  The junction is one node. Its edges have the even spot, and the second marks the odd.

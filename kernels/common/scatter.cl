@@ -5,6 +5,7 @@
 // remainders, and any entry that finds its ring full) is stored loose, which is slow.
 
 #include "kernels/common/buckets.cl"
+#include "kernels/common/scatter.h"
 
 #define PACKET_THREADS (PACKET / 4)
 #define PLACE_BITS 18  // no bucket holds 2^18 quads
@@ -14,37 +15,23 @@
 #define ONE_ENTRY 0x10001u
 #define RING_FULL (SLOTS << 16)
 
-typedef struct {
-  u32 words[BINS * SLOTS];
-  u16 halves[WITH_HALVES * BINS * SLOTS + 8];
-  u32 state[BINS];
-  // bin << 24 | its quad in the ring << PLACE_BITS | its quad in the bucket,   for each packet
-  u32 leaving[SLOTS / PACKET * BINS];
-  u32 packets;  // in all flushes so far
-  u32 abandoned;
-  u32 padding[2];
-} Rings;
-
-// Ring `bin` feeds bucket (line, bin). Only the bins from `first_bin` to `end_bin` are in use.
+// Ring `bin` feeds bucket (line, bin).
 typedef struct {
   LOCAL Rings* rings;
   Arena arena;
   Grid grid;
   u32 line;
-  u32 first_bin;
-  u32 end_bin;
   u32 packets_sent;
 } Sink;
 
 // Empties the rings, and tells every thread alike whether this graph is still wanted.
 // If not, callers run their loops once over nothing: PoCL miscompiles a barrier that can be
 // skipped.
-DEVICE bool open_rings(LOCAL Rings* rings, GLOBAL const volatile u32* abandoned_ticket,
-                       u32 ticket) {
+DEVICE bool open_rings(LOCAL Rings* rings, GLOBAL const volatile u32* abandoned_id, u32 graph_id) {
   clear_shared(rings->state, BINS);
   if (thread_index() == 0) {
     rings->packets = 0;
-    rings->abandoned = *abandoned_ticket == ticket;
+    rings->abandoned = *abandoned_id == graph_id;
   }
   sync_group();
   return !rings->abandoned;
@@ -58,7 +45,7 @@ DEVICE void store_loose(const Sink* sink, u32 bin, u32 index, Entry entry) {
   const Bucket bucket = bucket_at(sink->arena, sink->grid, sink->line, bin);
   if (index >= bucket.capacity) return;
   bucket.words[loose_slot(bucket, index)] = entry.word;
-  if (WITH_HALVES) bucket.halves[loose_slot(bucket, index)] = entry.half_word;
+  bucket.halves[loose_slot(bucket, index)] = entry.half_word;
 }
 
 // For a slot of less than twice SLOTS.
@@ -79,7 +66,7 @@ DEVICE void scatter(const Sink* sink, const Parcel* parcels, const u32 count) {
     const u32 slot = parcels[i].bin * SLOTS + wrapped(state[i] & 0xffff);
     const bool fits = parcels[i].chosen && state[i] < RING_FULL;
     if (fits) rings->words[slot] = parcels[i].entry.word;
-    if (fits && WITH_HALVES) rings->halves[slot] = parcels[i].entry.half_word;
+    if (fits) rings->halves[slot] = parcels[i].entry.half_word;
     fullest = max(fullest, state[i]);
   }
   if (fullest < RING_FULL) return;
@@ -117,15 +104,14 @@ DEVICE void send_quad(const Sink* sink, u32 packet, u32 first) {
   if (to >= sink->grid.capacity) return;
   const Bucket bucket = bucket_at(sink->arena, sink->grid, sink->line, bin);
   *(GLOBAL uint4*)(bucket.words + to) = *(LOCAL uint4*)(sink->rings->words + from);
-  if (WITH_HALVES)
-    *(GLOBAL uint2*)(bucket.halves + to) = *(LOCAL uint2*)(sink->rings->halves + from);
+  *(GLOBAL uint2*)(bucket.halves + to) = *(LOCAL uint2*)(sink->rings->halves + from);
 }
 
 // Sends every whole packet on its way. All threads call it, after each batch.
 DEVICE void flush(Sink* sink) {
   sync_group();
   NO_UNROLL
-  for (u32 bin = sink->first_bin + thread_index(); bin < sink->end_bin; bin += THREADS) {
+  for (u32 bin = thread_index(); bin < BINS; bin += THREADS) {
     book_packets(sink, bin);
   }
   sync_group();
@@ -142,18 +128,17 @@ DEVICE void flush(Sink* sink) {
 DEVICE void drain(const Sink* sink) {
   LOCAL Rings* const rings = sink->rings;
   NO_UNROLL
-  for (u32 bin = sink->first_bin + thread_index(); bin < sink->end_bin; bin += THREADS) {
+  for (u32 bin = thread_index(); bin < BINS; bin += THREADS) {
     rings->leaving[bin] =
         global_add(count_of(sink, bin) + sink->grid.loose_counts, rings->state[bin] >> 16);
   }
   sync_group();
   NO_UNROLL
-  for (u32 i = sink->first_bin * PACKET + thread_index(); i < sink->end_bin * PACKET;
-       i += THREADS) {
+  for (u32 i = thread_index(); i < BINS * PACKET; i += THREADS) {
     const u32 bin = i / PACKET, nth = i % PACKET, state = rings->state[bin];
     if (nth >= state >> 16) continue;
     const u32 slot = bin * SLOTS + wrapped(oldest_slot(state) + nth);
-    const Entry entry = {rings->words[slot], WITH_HALVES ? rings->halves[slot] : 0u};
+    const Entry entry = {rings->words[slot], rings->halves[slot]};
     store_loose(sink, bin, rings->leaving[bin] + nth, entry);
   }
 }

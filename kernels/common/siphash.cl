@@ -10,7 +10,10 @@ typedef struct {
 DEVICE u64 rotate_left(u64 x, u32 bits) {
   const u32 low = x, high = x >> 32;
   if (bits == 32) return from_halves(high, low);
-  if (bits == 16 && CUCKAROO) return from_halves(funnel_by_16(high, low), funnel_by_16(low, high));
+  if (bits == 16 && MULTIPLIED_ROTATIONS >= 1)
+    return from_halves(funnel_by_16(high, low), funnel_by_16(low, high));
+  if (bits == 13 && MULTIPLIED_ROTATIONS >= 2)
+    return from_halves(funnel_by_13(high, low), funnel_by_13(low, high));
   return from_halves(funnel_left(high, low, bits), funnel_left(low, high, bits));
 }
 

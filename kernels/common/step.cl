@@ -1,8 +1,8 @@
 // What every trimming kernel is given: the graph, the arena, and the tally.
 
-#include "kernels/common/arguments.h"
 #include "kernels/common/prelude.cl"
 #include "kernels/common/siphash.cl"
+#include "kernels/common/arguments.h"
 
 // The arena is dealt out over ARENA_PARTS allocations, for drivers that limit the size of one.
 #define PARTS_1(Type) Type part0
@@ -25,13 +25,14 @@
 #endif
 
 // The host launches them all alike. Only the type of `step` differs.
-#define STEP_PARAMETERS(Step)                                                         \
-  GLOBAL u32 *counts, GLOBAL uint2 *survivors, GLOBAL volatile u32 *abandoned_ticket, \
-      const u32 ticket, const Keys keys, const struct Step step, PARTS(GLOBAL u8*)
+#define STEP_PARAMETERS(Step)                                                     \
+  GLOBAL u32 *counts, GLOBAL uint2 *survivors, GLOBAL volatile u32 *abandoned_id, \
+      const u32 graph_id, const Keys keys, const struct Step step, PARTS(GLOBAL u8*)
 #define STEP_ARENA {{PARTS()}, per_thread(counts)}
 
-// A node or an edge index divides into   line | offset   bits.
+// A node divides into   line | fine | low   bits, of which the last two are its offset.
 #define OFFSET_BITS (EDGE_BITS - LINE_BITS)
+#define LOW_BITS (OFFSET_BITS - FINE_BITS)
 
 typedef struct {
   GLOBAL u8* parts[ARENA_PARTS];
@@ -40,12 +41,13 @@ typedef struct {
 
 DEVICE u32 line_of(u32 end) { return end >> OFFSET_BITS; }
 DEVICE u32 offset_of(u32 end) { return low_bits(end, OFFSET_BITS); }
+DEVICE u32 fine_of(u32 end) { return low_bits(end >> LOW_BITS, FINE_BITS); }
+DEVICE u32 low_of(u32 end) { return low_bits(end, LOW_BITS); }
 DEVICE u32 side_of(u32 round) { return (round - 1) & 1; }
 
-// Which of `ranges` equal ranges of the nodes has this one. Partners have the same.
-DEVICE u32 range_of(u32 node, u32 ranges) {
-  const bool parts_no_pair = (ranges & (ranges - 1)) == 0;
-  return high_product((parts_no_pair ? node : node | 1) << (32 - EDGE_BITS), ranges);
+// For the many short groups of a short launch. The cache may answer, so it can be a launch late.
+DEVICE bool was_abandoned(GLOBAL const volatile u32* abandoned_id, u32 graph_id) {
+  return *(GLOBAL const u32*)abandoned_id == graph_id;
 }
 
 DEVICE void count_dropped(const Arena arena, u32 edges) {
@@ -66,9 +68,4 @@ DEVICE GLOBAL u32* block_at(const Arena arena, u64 offset, u32 number, u32 bytes
     base = number % ARENA_PARTS == part ? other : base;
   }
   return (GLOBAL u32*)(base + offset + (u64)(number / ARENA_PARTS) * bytes);
-}
-
-// One bit for each edge whose index is in `line`, set while the edge lives.
-DEVICE GLOBAL u32* alive_in(const Arena arena, u64 alive_offset, u32 line) {
-  return block_at(arena, alive_offset, line, (1u << OFFSET_BITS) / 8);
 }

@@ -8,12 +8,12 @@
 
 KERNEL void gather(STEP_PARAMETERS(GridStep)) {
   const Arena arena = STEP_ARENA;
-  if (global_index() == 0) counts[kTallyTicket] = ticket;
-  if (*abandoned_ticket == ticket) return;
-  const u32 line = global_index() % LINES, cross = global_index() / LINES;
-  const Source cell = open_bucket(arena, step.in, line, cross);
+  if (global_index() == 0) counts[kTallyGraphId] = graph_id;
+  if (*abandoned_id == graph_id) return;
+  const u32 line = global_index() % LINES, column = global_index() / LINES;
+  const Source cell = open_bucket(arena, step.in, line, column);
   const Claim claim = claim_for(arena, cell, kTallySurvivors, step.out.capacity, step.round);
   for (u32 index = 0; index < claim.size; ++index) {
-    survivors[claim.start + index] = nodes_of(load_entry(cell, index), line, cross, step.round);
+    survivors[claim.start + index] = nodes_of(load_entry(cell, index), line, column, step.round);
   }
 }

@@ -17,9 +17,9 @@ DEVICE Claim claim_for(const Arena arena, const Source cell, u32 tally, u32 capa
 }
 
 // The (u, v) of an entry in the cell that round `round` would read it from.
-DEVICE uint2 nodes_of(const Entry entry, u32 line, u32 cross, u32 round) {
+DEVICE uint2 nodes_of(const Entry entry, u32 line, u32 column, u32 round) {
   const u32 near = line << OFFSET_BITS | near_offset_of(entry);
-  const u32 far = cross << OFFSET_BITS | far_offset_of(entry);
+  const u32 far = column << OFFSET_BITS | far_offset_of(entry);
   const uint2 nodes = {side_of(round) == 0 ? near : far, side_of(round) == 0 ? far : near};
   return nodes;
 }

@@ -5,10 +5,7 @@
 // Costs: one hash for each edge of the graph, or two for Cuckaroo.
 
 #include "kernels/common/siphash.cl"
-
-typedef struct {
-  u32 filter[FILTER_WORDS];
-} RecoveryMemory;
+#include "kernels/rounds/recover.h"
 
 DEVICE bool contains(GLOBAL const u32* ascending, u32 size, u32 value) {
   u32 first = 0;

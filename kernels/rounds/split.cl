@@ -6,22 +6,16 @@
 // Costs: 6 B read and 6 B written for each edge.
 
 #include "kernels/common/scatter.cl"
+#include "kernels/rounds/split.h"
 
 #define TEAM (FINES > 8 ? FINES / 8 : 1)
 #define TEAMS (THREADS / TEAM)
 #define CHUNK (4 * TEAM)
 
-typedef struct {
-  Rings rings;
-  u32 packed[LINES];
-  u32 size[LINES];
-  u32 largest;
-} SplitMemory;
-
 // A thread's quad of one chunk.
 typedef struct {
   Quad loaded;
-  u32 cross;
+  u32 column;
   u32 entries;
 } Piece;
 
@@ -30,12 +24,12 @@ typedef struct {
 DEVICE void load_piece(Piece* piece, LOCAL const SplitMemory* memory, const Arena arena,
                        const Grid cells, u32 line, u32 laps, u32 chunk, u32 end) {
   const u32 lap = chunk / LINES, shuffle = lap * 0x9e3779b1;
-  const u32 cross = (chunk * (shuffle >> 24 | 1) + (shuffle >> 16)) % LINES;
-  const u32 turned = lap + cross * laps / LINES, depth = min(turned, turned - laps);
+  const u32 column = (chunk * (shuffle >> 24 | 1) + (shuffle >> 16)) % LINES;
+  const u32 turned = lap + column * laps / LINES, depth = min(turned, turned - laps);
   const u32 index = depth * CHUNK + thread_index() % TEAM * 4;
-  const Source cell = {bucket_at(arena, cells, line, cross), memory->packed[cross],
-                       chunk < end ? memory->size[cross] : 0, 0};
-  piece->cross = cross;
+  const Source cell = {bucket_at(arena, cells, line, column), memory->packed[column],
+                       chunk < end ? memory->size[column] : 0, 0};
+  piece->column = column;
   piece->entries = cell.size - min(index, cell.size);
   load_quad(&piece->loaded, cell, index);
 }
@@ -47,7 +41,7 @@ DEVICE void scatter_piece(const Sink* sink, const Piece* piece) {
     const Entry in = entry_in(&piece->loaded, i);
     const u32 near = near_offset_of(in);
     const Parcel parcel = {
-        {piece->cross << OFFSET_BITS | far_offset_of(in), low_bits(near, LOW_BITS)},
+        {piece->column << OFFSET_BITS | far_offset_of(in), low_bits(near, LOW_BITS)},
         near >> LOW_BITS,
         i < piece->entries};
     parcels[i] = parcel;
@@ -58,17 +52,17 @@ DEVICE void scatter_piece(const Sink* sink, const Piece* piece) {
 KERNEL void split(STEP_PARAMETERS(GridStep)) {
   SHARED(SplitMemory, memory);
   if (thread_index() == 0) memory->largest = 0;
-  const bool wanted = open_rings(&memory->rings, abandoned_ticket, ticket);
+  const bool wanted = open_rings(&memory->rings, abandoned_id, graph_id);
   const Arena arena = STEP_ARENA;
   const Grid cells = step.in;
   const u32 line = step.first_line + (group_index() >> step.spread_bits);
   const u32 writer = low_bits(group_index(), step.spread_bits);
-  Sink sink = {&memory->rings, arena, step.out, line, 0, FINES, 0};
+  Sink sink = {&memory->rings, arena, step.out, line, 0};
   NO_UNROLL
-  for (u32 cross = thread_index(); cross < LINES; cross += THREADS) {
-    const Source cell = open_bucket(arena, cells, line, cross);
-    memory->packed[cross] = cell.packed;
-    memory->size[cross] = cell.size;
+  for (u32 column = thread_index(); column < LINES; column += THREADS) {
+    const Source cell = open_bucket(arena, cells, line, column);
+    memory->packed[column] = cell.packed;
+    memory->size[column] = cell.size;
     local_max(&memory->largest, wanted ? cell.size : 0);
     if (writer != 0 || step.counted) continue;
     count_dropped(arena, cell.overflow);

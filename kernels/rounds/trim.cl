@@ -1,30 +1,16 @@
 // trim: drops each edge that meets no other at its near node. Exact.
 // Work:  2^spread_bits groups share a line, and take its fine buckets one after another.
 // In:    fine buckets.
-// Out:   the line's cells, holding
-//          the survivors, turned round for the next round;
-//          with HASH_FAR_END, the same, their edge index replaced by the node it leads to;
-//          with EMIT_DEAD, the indices of the edges that died, in words alone.
-// Costs: 6 B read for each edge, its half twice; 6 B written for each survivor (EMIT_DEAD: 4 B for
-//        each death). Bound by bandwidth, or by the hash for each survivor with HASH_FAR_END.
+// Out:   the line's cells, with the survivors turned round for the next round. With HASH_FAR_END,
+//        their edge index is replaced by the node that it leads to.
+// Costs: 6 B read for each edge, its half twice; 6 B written for each survivor.
+//        Bound by bandwidth, or by the hash for each survivor with HASH_FAR_END.
 
 #include "kernels/common/junctions.cl"
 #include "kernels/common/scatter.cl"
+#include "kernels/rounds/trim.h"
 
 #define MARK_QUADS 6
-
-// A batch's survivors wait here, so that no thread spends a hash on a dead edge.
-typedef struct {
-  u32 arrivals;  // in all batches so far
-  u32 edges[HASH_FAR_END * BATCH + 1];
-  u16 lows[HASH_FAR_END * BATCH + 2];
-} Queue;
-
-typedef struct {
-  Rings rings;
-  u32 nodes[BITMAP_WORDS];
-  Queue queue;
-} TrimMemory;
 
 DEVICE u32 index_in_batch(u32 q) { return 4 * (q * THREADS + thread_index()); }
 
@@ -65,13 +51,12 @@ DEVICE void choose(bool* chosen, LOCAL const u32* nodes, const Quad* quads, u32 
   UNROLL
   for (u32 i = 0; i < 4 * QUADS; ++i) {
     const u32 low = low_bits(half_in(quads + i / 4, i % 4), LOW_BITS);
-    chosen[i] = (leads_on(nodes, low) != EMIT_DEAD) & (index_in_batch(i / 4) + i % 4 < remaining);
+    chosen[i] = leads_on(nodes, low) & (index_in_batch(i / 4) + i % 4 < remaining);
   }
 }
 
 DEVICE Parcel parcel_of(u32 fine, u32 low, u32 far, bool chosen) {
-  const Entry dead = {far, 0}, living = cell_entry(far, fine << LOW_BITS | low);
-  const Parcel parcel = {EMIT_DEAD ? dead : living, line_of(far), chosen};
+  const Parcel parcel = {cell_entry(far, fine << LOW_BITS | low), line_of(far), chosen};
   return parcel;
 }
 
@@ -117,13 +102,13 @@ DEVICE u32 hash_queue(const Sink* sink, u32 fine, LOCAL const Queue* queue, u32 
 KERNEL void trim(STEP_PARAMETERS(GridStep)) {
   SHARED(TrimMemory, memory);
   if (thread_index() == 0) memory->queue.arrivals = 0;
-  const bool wanted = open_rings(&memory->rings, abandoned_ticket, ticket);
+  const bool wanted = open_rings(&memory->rings, abandoned_id, graph_id);
   const Arena arena = STEP_ARENA;
   const u32 line = step.first_line + (group_index() >> step.spread_bits);
   const u32 buckets = FINES >> step.spread_bits;
   const u32 first_fine = low_bits(group_index(), step.spread_bits) * buckets;
   const u32 end_fine = first_fine + (wanted ? buckets : 1);
-  Sink sink = {&memory->rings, arena, step.out, line, 0, LINES, 0};
+  Sink sink = {&memory->rings, arena, step.out, line, 0};
   u32 hashed = 0;
 
   // Loads run a step ahead: the next batch, of this bucket or the next, arrives during a flush.

@@ -25,7 +25,7 @@ bool pages_device_memory() { return true; }
 
 bool must_ask_to_reuse_ports() { return false; }
 
-// The screen may still go dark.
+// The display may still go dark.
 void keep_awake(bool wanted) {
   SetThreadExecutionState(ES_CONTINUOUS | (wanted ? ES_SYSTEM_REQUIRED : 0));
 }

@@ -53,13 +53,13 @@ TEST(FinderPool, PushesBackWhenFullAndRunsEveryTask) {
   std::promise<void> released;
   {
     FinderPool pool{1, 1};
-    EXPECT_FALSE(pool.submit([&] {
+    pool.submit([&] {
       started.set_value();
       released.get_future().wait();
       ++done;
-    }));
+    });
     started.get_future().wait();
-    EXPECT_FALSE(pool.submit([&] { ++done; }));
+    pool.submit([&] { ++done; });
     const std::jthread blocked{[&] {
       pool.submit([&] { ++done; });
       EXPECT_GE(done, 1);

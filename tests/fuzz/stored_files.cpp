@@ -23,7 +23,7 @@ void plan_with(const StoredTuning& stored) {
       limits_of(card, kMemory, {.memory_cap = memory_cap, .shared_memory_cap = shared_memory_cap});
   const Plan plan = make_plan(puzzle, limits, stored.tuning);
   require(plan.memory_bytes() <= memory_cap, "a plan keeps to its memory");
-  for (const Step& step : plan.steps({plan.rounds.fewest, 42}, plan.choice.lanes)) {
+  for (const Step& step : plan.steps({plan.rounds.count, 42}, plan.workspaces)) {
     const KernelRow& row = plan.kernels.at(step.kernel);
     require(step.groups > 0 && row.threads > 0 && row.threads <= card.max_group_threads &&
                 row.shared_bytes() <= limits.group.shared_bytes,

@@ -112,7 +112,6 @@ TEST_P(AmdCompiler, SpillsNoRegisterInAnyKernel) {
       EXPECT_EQ(figure_in(assembly, ".sgpr_spill_count"), 0);
     }
     EXPECT_EQ(figure_in(assembly, ".private_segment_fixed_size"), 0);
-    // For docs/performance.md.
     std::cout << formatted(
         "{:<13} {:>4} threads, {:>3} registers, {:>5} B local, {:>2} waves a SIMD\n",
         source.entry_point, source.threads, figure_in(assembly, ".vgpr_count"), source.shared_bytes,

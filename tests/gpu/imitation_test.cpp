@@ -26,6 +26,14 @@ TEST(Imitation, GivesThePlanAndTuningOfTheRealCard) {
   EXPECT_EQ(gpu::imitating(h100(), "sm_75").shared_memory_bytes, 64 * kKiB);
 }
 
+TEST(Imitation, CountsOnNoMoreCacheThanEitherCardHas) {
+  const auto cache_of = [](const char* architecture) {
+    return limits_of(gpu::imitating(h100(), architecture), kGiB, {}).cache_bytes;
+  };
+  EXPECT_EQ(cache_of("sm_86"), 4 * kKiB / 46 * kKiB);
+  EXPECT_EQ(cache_of("sm_89"), 50 * kMiB / 132);
+}
+
 TEST(Imitation, IsNamedAndKeepsItsTuningsApart) {
   const auto imitated = gpu::imitating(h100(), "sm_86");
   EXPECT_EQ(label_of(imitated), "cuda:0 (H100 imitating sm_86)");

@@ -5,6 +5,7 @@
 
 #include "pow/verify.hpp"
 #include "solver/self_test.hpp"
+#include "solver/tuner.hpp"
 #include "tests/gpu/tampered_device.hpp"
 #include "tests/trimmer/on_gpu.hpp"
 #include "trimmer/cpu_trimmer.hpp"
@@ -34,6 +35,13 @@ TEST_P(DeviceFaults, AFailedAllocationGivesASmallerPlanOrSaysWhatIsNeeded) {
                                     sorted_survivors(*make_cpu_trimmer({19}), keys, 24)));
   EXPECT_THAT(error_of([&] { return open_trimmer(boaster(9 * kKiB), options_for({19})); }),
               HasSubstr("needs at least"));
+}
+
+TEST_P(DeviceFaults, AFailedAllocationMakesTheTunerStepDownToo) {
+  const TuningBench bench = bench_for(boaster(2 * kMiB), options_for({19}), [] {});
+  ASSERT_GT(bench.plan_of({}).memory_bytes(), 3 * kMiB);
+  EXPECT_GT(bench.speed_of({}), 0);
+  EXPECT_LT(bench.plan_of({}).memory_bytes(), 3 * kMiB);
 }
 
 TEST_P(DeviceFaults, AFailedAllocationMakesCuckarooSeedInSlices) {

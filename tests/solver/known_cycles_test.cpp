@@ -84,8 +84,7 @@ TEST_P(WholeDevice, SurvivesAGraphAbandonedAtAnyMoment) {
         std::this_thread::sleep_for(delay);
         abandon.request_stop();
       }};
-      std::ignore =
-          trimmer->trim(test_keys({}, 1), {trimmer->rounds().usual, 42}, abandon.get_token());
+      std::ignore = trimmer->trim(test_keys({}, 1), {trimmer->rounds(), 42}, abandon.get_token());
     }
     EXPECT_EQ(error_of([&] { self_test(*trimmer, options.puzzle); }), "no error");
   }

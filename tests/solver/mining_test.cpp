@@ -4,7 +4,6 @@
 #include "pow/fidelity.hpp"
 #include "pow/keys.hpp"
 #include "solver/benchmark.hpp"
-#include "solver/governor.hpp"
 #include "solver/self_test.hpp"
 #include "tests/fixtures.hpp"
 #include "trimmer/cpu_trimmer.hpp"
@@ -20,7 +19,7 @@ class Saboteur final : public Trimmer {
   explicit Saboteur(Spoil spoil) : spoil_{std::move(spoil)} {}
 
   [[nodiscard]] unsigned concurrency() const override { return 1; }
-  [[nodiscard]] RoundRange rounds() const override { return real_->rounds(); }
+  [[nodiscard]] unsigned rounds() const override { return real_->rounds(); }
   [[nodiscard]] std::uint64_t memory_bytes() const override { return 0; }
   [[nodiscard]] std::string description() const override { return {}; }
   std::optional<Survivors> trim(const Keys& keys, const Goal& goal,
@@ -59,28 +58,6 @@ TEST(Pipeline, NeverPassesOnAnInventedCycle) {
     for (Edge& edge : left.edges) edge.v ^= 2;
   };
   EXPECT_THAT(self_test_with(shift), HasSubstr("miscomputed"));
-}
-
-TEST(Pipeline, KeepsItsRoundsThroughGraphsThatTheScreenEmptied) {
-  Saboteur screening{[](Survivors& left, const auto&) {
-    left.edges.clear();
-    std::this_thread::sleep_for(2ms);  // or the finders would hold it up, which raises the rounds
-  }};
-  const auto run = run_benchmark(screening, {12}, 50ms, [](std::uint64_t) { return Keys{}; }, {});
-  EXPECT_GE(run.rounds, screening.rounds().usual);
-  EXPECT_EQ(run.survivors, 0);
-}
-
-TEST(Governor, RaisesRoundsUnderLoadAndLowersThemWhenIdleWithinItsRange) {
-  RoundGovernor governor{{100, 200, 800}};
-  governor.searched(9ms, 100ms);
-  EXPECT_EQ(governor.rounds(), 200);
-  governor.held_up();
-  EXPECT_GT(governor.rounds(), 200);
-  for (int i = 0; i < 200; ++i) governor.searched(50ms, 100ms);
-  EXPECT_EQ(governor.rounds(), 800);
-  for (int i = 0; i < 200; ++i) governor.searched(1ms, 100ms);
-  EXPECT_EQ(governor.rounds(), 100);
 }
 
 TEST(Fidelity, HasTheExactPoissonInterval) {

@@ -16,7 +16,7 @@
 
 namespace {
 
-constexpr std::size_t kTallyBytes = 128;
+constexpr std::size_t kTallyBytes = 2048;
 constexpr std::size_t kRecoveryBytes = 8192;
 
 const cl_icd_dispatch* real = nullptr;
@@ -100,6 +100,24 @@ std::optional<cl_int> answer_as_radeon(cl_device_info what, void* place, std::si
   }
 }
 
+// An Arc A770 whose sub-groups are a feature of OpenCL 3, and no extension.
+std::optional<cl_int> answer_as_arc(cl_device_info what, void* place, std::size_t* size) {
+  switch (what) {
+    case CL_DEVICE_TYPE:
+      return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, place, size);
+    case CL_DEVICE_VENDOR_ID:
+      return answer(cl_uint{0x8086}, place, size);
+    case CL_DEVICE_EXTENSIONS:
+      return answer(std::to_array(""), place, size);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return answer(cl_uint{128}, place, size);
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+      return answer(cl_uint{512}, place, size);
+    default:
+      return std::nullopt;
+  }
+}
+
 void add_false_descriptions(cl_icd_dispatch& calls) {
   calls.clGetPlatformInfo = [](cl_platform_id platform, cl_platform_info what, std::size_t room,
                                void* place, std::size_t* size) {
@@ -112,6 +130,8 @@ void add_false_descriptions(cl_icd_dispatch& calls) {
   calls.clGetDeviceInfo = [](cl_device_id device, cl_device_info what, std::size_t room,
                              void* place, std::size_t* size) {
     if (const auto result = has("radeon") ? answer_as_radeon(what, place, size) : std::nullopt)
+      return *result;
+    if (const auto result = has("arc") ? answer_as_arc(what, place, size) : std::nullopt)
       return *result;
     if (what == CL_DEVICE_OPENCL_C_VERSION && has("version"))
       return answer(std::to_array("OpenCL C 1.1"), place, size);

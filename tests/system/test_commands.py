@@ -144,11 +144,11 @@ class Standalone(SystemTest):
 
     def test_progress_shows_on_a_terminal_alone(self):
         arguments = ["fidelity", "--device", "cpu", "--edge-bits", "10", "--range", "3"]
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
+        shown_on, terminal = pty.openpty()
+        self.addCleanup(os.close, shown_on)
         self.addCleanup(os.close, terminal)
         subprocess.run([CORELLA, *arguments], stderr=terminal, stdout=subprocess.DEVNULL)
-        self.assertIn(b"1 of 3 graphs", os.read(screen, 4096))
+        self.assertIn(b"1 of 3 graphs", os.read(shown_on, 4096))
         self.assertEqual(run(*arguments).stderr, "")
 
 

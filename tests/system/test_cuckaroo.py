@@ -30,7 +30,6 @@ class CuckarooCommands(SystemTest):
 
     def test_the_default_mining_hash_is_zeros_and_nonces_have_64_bits(self):
         flags = ["solve", "--device", "cpu", "--algo", "CR10", "--nonce", 2**64 - 1, "--range", 2]
-        flags += ["--rounds", 20]  # adaptive rounds depend on timing
         graphs = values(*flags)
         self.assertEqual(graphs, values(*flags, "--mining-hash", "00" * 32))
         self.assertEqual([graph["nonce"] for graph in graphs], [2**64 - 1, 0])

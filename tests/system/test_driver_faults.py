@@ -83,6 +83,13 @@ class DriverAnswers(SystemTest):
                               "multiprocessors": 80, "max_group_threads": 1024,
                               "found_cycles": 1}.items(), json.loads(result.stdout).items())
 
+    def test_an_arc_card_gets_its_sub_groups_and_its_true_size(self):
+        result = FaultyDriver(self).run("arc", "report", "--device", "opencl:0",
+                                        "--edge-bits", 10, "--seconds", 0.1, "--json")
+        report = json.loads(result.stdout)
+        self.assertEqual(report["multiprocessors"], 64)
+        self.assertIn("-DSUB_GROUP_THREADS", report["compiler"])
+
     def test_amd_gives_a_pci_address(self):
         listed = json.loads(FaultyDriver(self).run("radeon", "devices", "--json").stdout)["devices"]
         self.assertIn(("opencl:0", "0000:0e:00.0"), [(d["id"], d["pci_address"]) for d in listed])
@@ -125,7 +132,7 @@ class DriverReport(SystemTest):
                          (0, [], 0))
         self.assertEqual((report["known_cycles"], report["found_cycles"]), (1, 1))
         self.assertGreater(report["graphs_per_second"], 0)
-        self.assertEqual(report["stages"][0]["name"], "seed 1")
+        self.assertIn(report["stages"][0]["name"], ("seed 1", "list 1"))
         self.assertIn("~/.config", report["warnings"][0])
         text = run(*self.REPORT, env=environment)
         self.assertRegex(text.stdout, r"Known cycles +1 of 1(.|\n)*Every step passed")

@@ -27,11 +27,11 @@ class Console(SystemTest):
         with subprocess.Popen([CORELLA, *self.LINE, "--status-seconds", "0.5", "--seconds", "60",
                                *flags], stdin=subprocess.DEVNULL, stdout=terminal,
                               stderr=terminal, env=environment) as miner, \
-                open(ours, "rb", buffering=0) as screen:
+                open(ours, "rb", buffering=0) as shown_on:
             os.close(terminal)
             shown = b""
             while b"Expected:" not in shown:
-                shown += screen.read(65536)
+                shown += shown_on.read(65536)
             miner.terminate()
             return shown
 

@@ -23,9 +23,9 @@ TEST(Desktop, IsOnTheCardWithAnEnabledConnector) {
   replace_file(devices.path() / "dark/drm/card0/card0-DP-1/enabled", "disabled\n");
   replace_file(devices.path() / "lit/drm/card1/card1-DP-2/enabled", "disabled\n");
   replace_file(devices.path() / "lit/drm/card1/card1-HDMI-A-1/enabled", "enabled\n");
-  EXPECT_FALSE(gpu::has_lit_screen("dark", devices.path()));
-  EXPECT_TRUE(gpu::has_lit_screen("lit", devices.path()));
-  EXPECT_FALSE(gpu::has_lit_screen("absent", devices.path()));
+  EXPECT_FALSE(gpu::has_lit_display("dark", devices.path()));
+  EXPECT_TRUE(gpu::has_lit_display("lit", devices.path()));
+  EXPECT_FALSE(gpu::has_lit_display("absent", devices.path()));
 }
 
 TEST(PagingDetector, SpeaksOnceForEachSpellOfSlowGraphs) {

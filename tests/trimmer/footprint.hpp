@@ -41,9 +41,9 @@ Arguments arguments_of(const Step& step) {
 
 [[nodiscard]] kernels::GridStep grid_step_of(const Step& step);
 
-// Some lines and crosses of a grid.
+// Some lines and columns of a grid.
 [[nodiscard]] Extent extent_of(const kernels::Grid& grid, std::uint32_t first_line,
-                               std::uint32_t lines, std::uint32_t first_cross,
-                               std::uint32_t crosses, const Plan& plan);
+                               std::uint32_t lines, std::uint32_t first_column,
+                               std::uint32_t columns, const Plan& plan);
 
 }  // namespace corella::test

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/catalogue.hpp"
+#include "support/overloaded.hpp"
 #include "trimmer/cpu_trimmer.hpp"
 #include "trimmer/gpu_trimmer.hpp"
 
@@ -16,11 +17,11 @@ std::vector<Edge> sorted_survivors(Trimmer& trimmer, const Keys& keys, unsigned 
 }
 
 Plan peeling(Plan plan, unsigned after_rounds, std::uint32_t edges) {
-  const Brief brief{
+  const PlanRequest request{
       plan.kernels[plan.later.tail].geometry, plan.rounds, {.group = {32 * kKiB, 256}}};
-  Draft draft{plan, brief};
+  Draft draft{plan, request};
   plan.later.peeling = Peeling::after(draft, after_rounds, edges);
-  static_cast<Groundwork&>(plan) = draft;
+  static_cast<PlanCore&>(plan) = draft;
   return plan;
 }
 
@@ -34,22 +35,17 @@ std::vector<Plan> OnGpu::plans_for(const Puzzle& puzzle,
 }
 
 Plan OnGpu::plan_for(const Puzzle& puzzle, const Tuning& tuning) const {
-  return must(best_with<SlicedOpening>(plans_for(puzzle, {}, 1, tuning)));
+  return must(best_with<SeededOpening>(plans_for(puzzle, {}, 1, tuning)));
 }
 
-Plan OnGpu::squeezed_plan(unsigned edge_bits,
-                          const std::function<bool(const SlicedOpening&)>& wanted) const {
-  for (std::uint64_t memory = 16 * edge_count(edge_bits);; memory -= memory / 16) {
-    const auto plans =
-        plans_for({edge_bits}, [&](auto& limits) { limits.memory_bytes = memory; }, 8);
-    if (const auto plan = best_with(plans, wanted)) return *plan;
+Plan OnGpu::sliced_plan(unsigned edge_bits) const {
+  for (std::uint64_t memory = 16 * edge_count(edge_bits);; memory -= memory / 32) {
+    const auto plan = best_with<PostedOpening>(
+        plans_for(
+            {edge_bits}, [&](auto& limits) { limits.memory_bytes = memory; }, 8),
+        [](const auto& any) { return !any.rounds.empty() && any.rounds[0].slices.size() >= 2; });
+    if (plan) return *plan;
   }
-}
-
-Plan OnGpu::lean_plan() const {
-  return squeezed_plan(14, [](const SlicedOpening& any) {
-    return any.rounds.size() > 1 && any.rounds[0].slices.size() > 1;
-  });
 }
 
 Plan OnGpu::wide_plan(unsigned edge_bits, Tuning tuning, std::uint32_t cuts) const {
@@ -75,11 +71,19 @@ Plan OnGpu::tiled_plan(unsigned edge_bits, unsigned rounds, std::uint32_t slices
       }));
 }
 
+Plan OnGpu::splitting_plan(unsigned edge_bits, unsigned fewest_rounds) const {
+  return must(best_with<TiledOpening>(plans_for(Puzzle::cuckaroo(edge_bits), {}, fewest_rounds),
+                                      [](const auto& any) { return any.later_cells.has_value(); }));
+}
+
 Plan OnGpu::screened_plan(const Puzzle& puzzle, const Tuning& tuning, bool ends_split) const {
+  const auto is_wanted = Overloaded{
+      [&](const SeededOpening&) { return tuning.wide == 0 && tuning.lean_rounds == 0; },
+      [&](const PostedOpening&) { return tuning.lean_rounds > 0; },
+      [](const WideOpening&) { return true; },
+      [&](const TiledOpening& tiled) { return tiled.later_cells.has_value() == ends_split; }};
   for (const Plan& plan : plans_for(puzzle, {}, 0, tuning)) {
-    if (plan.later.screen && plan.choice.ends_split == ends_split &&
-        std::holds_alternative<WideOpening>(plan.opening) == (tuning.wide != 0))
-      return plan;
+    if (plan.later.screen && std::visit(is_wanted, plan.opening)) return plan;
   }
   throw std::logic_error{"no plan has a screen"};
 }
@@ -96,10 +100,10 @@ std::vector<std::pair<Puzzle, std::unique_ptr<Trimmer>>> OnEveryTrimmer::trimmer
       all.emplace_back(puzzle, make_cpu_trimmer(puzzle));
     return all;
   }
-  for (Plan plan : {plan_for({11}), wide_plan(), lean_plan(), posted_plan(), screened_plan(),
+  for (Plan plan : {plan_for({11}), wide_plan(), sliced_plan(), posted_plan(), screened_plan(),
                     peeling(plan_for({11}), 12, 512), screened_plan(Puzzle::cuckaroo(14), {}, true),
                     peeling(tiled_plan(), 12, 512)}) {
-    plan.rounds.usual = plan.rounds.most = 32;
+    plan.rounds.count = 32;
     all.emplace_back(plan.geometry.puzzle(), trimmer_for(plan));
   }
   return all;

@@ -10,7 +10,7 @@ namespace corella::test {
 [[nodiscard]] std::vector<Edge> sorted_survivors(Trimmer& trimmer, const Keys& keys,
                                                  unsigned rounds);
 
-// Gives a plan a web of `edges`.
+// Gives a plan tables of `edges`.
 [[nodiscard]] Plan peeling(Plan plan, unsigned after_rounds, std::uint32_t edges);
 
 // The best of the plans with this opening that are `wanted`.
@@ -32,12 +32,10 @@ class OnGpu : public OnDevice {
                                             const std::function<void(DeviceLimits&)>& restrict = {},
                                             unsigned fewest_rounds = 1,
                                             const Tuning& tuning = {}) const;
-  // Sliced, with all the memory that it wants.
+  // A seeded one.
   [[nodiscard]] Plan plan_for(const Puzzle& puzzle, const Tuning& tuning = {}) const;
-  // The sliced plan for ever less memory, until it is of the kind wanted.
-  [[nodiscard]] Plan squeezed_plan(unsigned edge_bits,
-                                   const std::function<bool(const SlicedOpening&)>& wanted) const;
-  [[nodiscard]] Plan lean_plan() const;
+  // The posted plan for ever less memory, until its first round is in slices.
+  [[nodiscard]] Plan sliced_plan(unsigned edge_bits = 14) const;
   [[nodiscard]] Plan wide_plan(unsigned edge_bits = 11, Tuning tuning = {},
                                std::uint32_t cuts = 9) const;
   [[nodiscard]] Plan posted_plan(unsigned edge_bits = 14, const Tuning& tuning = {.lean_rounds = 2},
@@ -46,6 +44,9 @@ class OnGpu : public OnDevice {
   [[nodiscard]] Plan tiled_plan(unsigned edge_bits = 11, unsigned rounds = 3,
                                 std::uint32_t slices = 1, const Tuning& tuning = {},
                                 const std::function<void(DeviceLimits&)>& restrict = {}) const;
+  // Its last round fills fine buckets, and so needs one more after it.
+  [[nodiscard]] Plan splitting_plan(unsigned edge_bits, unsigned fewest_rounds) const;
+  // For Cuckatoo, with a seeded opening unless the tuning asks for another.
   [[nodiscard]] Plan screened_plan(const Puzzle& puzzle = {11}, const Tuning& tuning = {},
                                    bool ends_split = false) const;
   [[nodiscard]] std::unique_ptr<Trimmer> trimmer_for(const Plan& plan) const;

@@ -14,15 +14,17 @@ namespace {
 
 // Every bucket is cut down, so each has its old neighbourhood to spill into.
 Plan cramped(Plan plan, std::uint32_t entries) {
-  const auto cramp = [&](SlicedOpening& sliced) {
-    for (auto& round : sliced.rounds)
-      round.seeded.room = round.trimming.splitting.fine.room = {entries};
-    sliced.whole = {16};
-  };
-  std::visit(Overloaded{cramp,
+  std::visit(Overloaded{[&](SeededOpening& seeded) {
+                          seeded.seeded.room = seeded.trimming.splitting.fine.room = {entries};
+                          seeded.whole = {16};
+                        },
                         [&](PostedOpening& posted) {
-                          for (auto& round : posted.rounds) round.tiles = 2;
-                          cramp(posted.last_round);
+                          for (auto& round : posted.rounds) {
+                            for (auto& slice : round.slices) slice.lists.room = 32;
+                            round.mail.spills.room = {16};
+                          }
+                          posted.trimming.splitting.fine.room = {entries};
+                          posted.whole = {16};
                         },
                         [](WideOpening& wide) {
                           wide.seeded = {9 * 16};
@@ -82,10 +84,10 @@ INSTANTIATE_TEST_SUITE_P(On, Overflow, gpu_back_ends(), OnDevice::kind_of);
 TEST_P(Overflow, NeverWritesOutsideTheGridThatItFills) {
   for (const std::uint32_t entries : {16U, 64U}) {
     expect_contained(cramped(plan_for({12}), entries), 8);
-    expect_contained(cramped(lean_plan(), entries), 8);
   }
   expect_contained(cramped(wide_plan(16), 16), 14);
-  expect_contained(cramped(posted_plan(), 64), 8);
+  expect_contained(cramped(sliced_plan(), 16), 8);
+  expect_contained(cramped(posted_plan(12), 16), 8);
   expect_contained(peeling(plan_for({12}), 10, 8), 20);
 }
 
@@ -98,7 +100,7 @@ TEST_P(Overflow, InATiledPlanIsCountedAndInventsNoEdge) {
   for (const std::string_view kernel : {"tiled_seed", "tiled_trim", "tiled_split"}) {
     Plan plan = screened_plan(Puzzle::cuckaroo(11), {}, true);
     for (KernelRow& row : plan.kernels) {
-      if (row.name == kernel) row.define("STAGE", 32);
+      if (row.name == kernel) row.define("STAGING", 32);
     }
     expect_contained(plan, plan.later.first_round);
   }
@@ -116,13 +118,13 @@ TEST_P(Overflow, OfTheListForTheHostIsCounted) {
   const Keys keys = random_keys();
   const auto all = sorted_survivors(*make_cpu_trimmer({12}), keys, 1).size();
   Plan plan = plan_for({12});
-  plan.rounds.fewest = 20;  // which sizes the list
+  plan.rounds.count = 20;  // which sizes the list
   const auto survivors = must(trimmer_for(plan)->trim(keys, {1}, {}));
   EXPECT_GT(survivors.dropped, 0);
   EXPECT_EQ(survivors.edges.size() + survivors.dropped, all);
 }
 
-TEST_P(Overflow, OfTheWebIsCounted) {
+TEST_P(Overflow, OfThePeelingTablesIsCounted) {
   const Keys keys = random_keys();
   const auto trimmer = trimmer_for(peeling(plan_for({12}), 10, 8));
   EXPECT_EQ(must(trimmer->trim(keys, {20}, {})).dropped,
@@ -149,30 +151,45 @@ TEST_P(Overflow, OfTheNamesIsCountedAndInventsNoEdge) {
   expect_contained(plan, 8);
 }
 
-TEST_P(Overflow, OfAWalkIsCountedToTheEdge) {
-  Plan plan = posted_plan(14, {.lean_rounds = 1, .envelope_notes = 16});
-  PostedRound& round = std::get<PostedOpening>(plan.opening).rounds.at(0);
-  round.tiles = 1;
-  const KernelRow& post = plan.kernels[round.post];
-  const std::uint64_t steps =
-      std::uint64_t{4} * post.constant("QUADS") * post.threads * round.routes * round.slices;
-  const auto dropped = must(trimmer_for(plan)->trim(random_keys(), {2}, {})).dropped;
-  // Only the tile's few spills are dropped beside the edges that it did not reach.
-  EXPECT_GE(dropped, edge_count(14) - steps);
-  EXPECT_LT(dropped, edge_count(14) - steps + 32);
-}
-
-TEST_P(Overflow, OfTheSpillsIsCounted) {
-  Plan plan = posted_plan(14, {.lean_rounds = 1, .envelope_notes = 21});
-  plan.kernels[std::get<PostedOpening>(plan.opening).rounds.at(0).post].define("SPILLS", 2);
-  EXPECT_GT(must(trimmer_for(plan)->trim(random_keys(), {2}, {})).dropped, 0);
+TEST_P(Overflow, OfEachRoomOfAPostedRoundIsCounted) {
+  const auto constant = [](std::string_view name, std::uint32_t value) {
+    return [=](Plan& plan) {
+      for (KernelRow& row : plan.kernels) {
+        if (std::ranges::count(row.constants, name, &kernels::Constants::value_type::first) > 0)
+          row.define(name, value);
+      }
+    };
+  };
+  const auto first_round = [](Plan& plan) -> auto& {
+    return std::get<PostedOpening>(plan.opening).rounds[0];
+  };
+  const auto second_lists = [](Plan& plan) -> auto& {
+    return std::get<PostedOpening>(plan.opening).rounds[1].slices[0].lists;
+  };
+  int tried = 0;
+  for (const auto& cramp : std::vector<std::function<void(Plan&)>>{
+           constant("WAITING_ROOM", 16), constant("QUEUE_ROOM", 16),
+           [&](Plan& plan) {
+             constant("PLACES", 16)(plan);
+             constant("SPILLS", 32)(plan);
+           },
+           [&](Plan& plan) {
+             second_lists(plan).lead = first_round(plan).slices[0].lists.lead - 8;
+           },
+           [&](Plan& plan) { first_round(plan).slices[0].lists.room = 8; },
+           [&](Plan& plan) { first_round(plan).mail.spills.room = {0}; }}) {
+    Plan plan = posted_plan(12, {.lean_rounds = 1, .envelope_notes = 24});
+    cramp(plan);
+    EXPECT_GT(must(trimmer_for(plan)->trim(random_keys(), {2}, {})).dropped, 0) << tried;
+    ++tried;
+  }
 }
 
 TEST_P(Overflow, InTheScreenCostsNoEdge) {
   for (const auto& [puzzle, room] :
        {std::pair{Puzzle{11}, "MATCHES"}, {Puzzle::cuckaroo(11), "BRANCHES"}}) {
     const Plan roomy = screened_plan(puzzle);
-    const Goal goal{roomy.rounds.usual, 12};
+    const Goal goal{roomy.rounds.count, 12};
     const Keys keys = default_keys(
         puzzle.family, puzzle.family == Family::cuckatoo ? 462 : 13);  // which have a cycle of 42
     ASSERT_THAT(must(trimmer_for(roomy)->trim(keys, goal, {})).edges, testing::IsEmpty());
@@ -214,11 +231,11 @@ TEST_P(Overflow, InTheTailIsCountedOnce) {
 TEST_P(Overflow, IsCountedAndInventsNoEdge) {
   const Keys keys = random_keys();
   const auto whole_graph = sorted_survivors(*make_cpu_trimmer({12}), keys, 0);
-  const auto sliced = [](Plan& plan) -> auto& { return std::get<SlicedOpening>(plan.opening); };
+  const auto seeded = [](Plan& plan) -> auto& { return std::get<SeededOpening>(plan.opening); };
   const std::vector<std::function<Room&(Plan&)>> rooms{
-      [&](Plan& plan) -> Room& { return sliced(plan).rounds[0].seeded.room; },
-      [&](Plan& plan) -> Room& { return sliced(plan).rounds[0].trimming.splitting.fine.room; },
-      [&](Plan& plan) -> Room& { return sliced(plan).whole; },
+      [&](Plan& plan) -> Room& { return seeded(plan).seeded.room; },
+      [&](Plan& plan) -> Room& { return seeded(plan).trimming.splitting.fine.room; },
+      [&](Plan& plan) -> Room& { return seeded(plan).whole; },
       [](Plan& plan) -> Room& { return plan.later.tail_room; }};
   for (const auto& room_in : rooms) {
     Plan plan = plan_for({12});

@@ -29,19 +29,19 @@ void expect_live_regions_apart(const Arena& arena) {
 
 // A hashed line lies within the seeded line that its group took before.
 void expect_hashed_into_its_own_place(const Step& step, const Plan& plan) {
-  const std::uint32_t crosses = plan.geometry.lines();
-  const std::uint32_t lines = plan.choice.cuts * crosses;
-  const auto arguments = grid_step_of(step);
+  const std::uint32_t columns = plan.geometry.lines();
+  const std::uint32_t lines = std::get<WideOpening>(plan.opening).cuts * columns;
+  const auto arguments = arguments_of<kernels::WideStep>(step);
   const auto& [in, out] = std::tie(arguments.in, arguments.out);
   EXPECT_LE(extent_of(out, 0, step.groups, 0, lines, plan).end, in.offset);
   EXPECT_LT(std::max(in.capacity, out.capacity), 1U << 15);
   for (std::uint32_t line = step.groups; line < lines; ++line) {
-    const auto place = extent_of(in, line - step.groups, 1, 0, crosses, plan);
+    const auto place = extent_of(in, line - step.groups, 1, 0, columns, plan);
     ASSERT_TRUE(place.holds(extent_of(out, line, 1, 0, lines, plan))) << line;
   }
 }
 
-// Only a sieve and wide_hash write where they read.
+// Only a sieve, wide_hash and relist write where they read.
 void expect_within_live_regions(const Step& step, const Plan& plan) {
   const std::string_view kernel = plan.kernels.at(step.kernel).name;
   const Footprint footprint = footprint_of(step, plan);
@@ -59,15 +59,30 @@ void expect_within_live_regions(const Step& step, const Plan& plan) {
   const bool sieves = kernel == "sieve" || kernel == "rename_nodes";
   for (const Extent& read : footprint.read) {
     for (const Extent& written : footprint.written) {
-      const bool in_place = sieves && read == written && grid_step_of(step).merged == 1;
+      const bool in_place =
+          sieves && read == written && arguments_of<kernels::WideStep>(step).merged == 1;
       EXPECT_TRUE(in_place || !read.meets(written)) << where();
     }
   }
   if (sieves) {
-    EXPECT_NE(grid_step_of(step).in.counts, grid_step_of(step).out.counts) << where();
+    const auto on = arguments_of<kernels::WideStep>(step);
+    EXPECT_NE(on.in.counts, on.out.counts) << where();
   } else if (kernel == "split" || kernel == "trim") {
     EXPECT_LT(grid_step_of(step).out.capacity, 1U << 20) << where();
     EXPECT_EQ(grid_step_of(step).out.offset % 32, 0) << where();
+  }
+}
+
+// The last round's cells take the place of its lists, but only of those that have been read.
+void expect_lists_kept_until_read(const std::vector<Step>& steps, const Plan& plan) {
+  std::uint64_t written = 0;
+  for (const Step& step : steps) {
+    const std::string_view kernel = plan.kernels.at(step.kernel).name;
+    if (kernel == "split_lists") {
+      ASSERT_LE(written, footprint_of(step, plan).read.at(0).begin);
+    } else if (kernel == "trim") {
+      written = footprint_of(step, plan).written.at(0).end;
+    }
   }
 }
 
@@ -81,9 +96,9 @@ void expect_sound(const Plan& plan, const DeviceLimits& limits) {
     EXPECT_LE(row.threads, limits.group.threads);
   }
   expect_live_regions_apart(plan.arena);
-  for (const Step& step : plan.steps({plan.rounds.usual, 42}, plan.choice.lanes)) {
-    expect_within_live_regions(step, plan);
-  }
+  const auto steps = plan.steps({plan.rounds.count, 42}, plan.workspaces);
+  for (const Step& step : steps) expect_within_live_regions(step, plan);
+  expect_lists_kept_until_read(steps, plan);
 }
 
 TEST(Planner, EveryPlanRespectsItsCapsAndKeepsItsLiveRegionsApart) {
@@ -125,6 +140,17 @@ TEST(Planner, EveryPlanRespectsItsCapsAndKeepsItsLiveRegionsApart) {
   EXPECT_THAT(checked, testing::Each(testing::Gt(10)));
 }
 
+TEST(Planner, SeedsOnADatacentreCardWhoseDriverTellsNoBandwidth) {
+  const gpu::DeviceInfo card{.is_gpu = true,
+                             .memory_bytes = 79 * kGiB,
+                             .max_allocation_bytes = 20 * kGiB,
+                             .shared_memory_bytes = 48 * 1024,
+                             .max_group_threads = 1024,
+                             .multiprocessors = 132};
+  const Plan plan = make_plan({32}, limits_of(card, card.memory_bytes, {}), default_tuning(card));
+  EXPECT_THAT(plan.description(), HasSubstr("seeded"));
+}
+
 TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwnAndGainsFromMoreMemory) {
   for (const unsigned edge_bits : {31U, 32U}) {
     for (const std::uint32_t shared_kib : {32U, 48U, 64U, 99U, 227U}) {
@@ -133,14 +159,19 @@ TEST(Planner, FitsC32AndC31OnTheCardsPeopleOwnAndGainsFromMoreMemory) {
         const auto limits = card(gib * kGiB, shared_kib);
         const Plan plan = make_plan({edge_bits}, limits, {});
         expect_sound(plan, limits);
-        const double seconds = seconds_for(plan.steps({plan.rounds.usual, 42}), plan, limits);
-        EXPECT_GE(seconds, 0.99 * std::exchange(with_more_memory, seconds));
+        const double seconds = seconds_for(plan.steps({plan.rounds.count, 42}), plan, limits);
+        // A second workspace is worth 3% that this time leaves out.
+        EXPECT_GE(seconds, 0.97 * std::exchange(with_more_memory, seconds));
       }
     }
   }
 }
 
 TEST(Planner, FitsAndScreensCR29FromThreeGiBWithAnySharedMemory) {
+  const auto slices_of = [](const Plan& plan) {
+    const auto& tiled = std::get<TiledOpening>(plan.opening);
+    return divide_up(tiled.cuts, tiled.slice_cuts);
+  };
   for (const std::uint32_t shared_kib : {32U, 48U, 64U, 99U, 227U}) {
     for (const auto& [gib, slices] : {std::pair{11U, 1U}, {7U, 1U}, {4U, 2U}, {3U, 3U}}) {
       const auto limits = card(gib * kGiB, shared_kib);
@@ -148,18 +179,18 @@ TEST(Planner, FitsAndScreensCR29FromThreeGiBWithAnySharedMemory) {
       expect_sound(plan, limits);
       EXPECT_TRUE(plan.later.screen) << shared_kib;
       // The many cuts of 32 KiB are less even, and take a little more memory.
-      EXPECT_EQ(plan.choice.slices, shared_kib == 32 && gib == 3 ? 4 : slices) << shared_kib;
+      EXPECT_EQ(slices_of(plan), shared_kib == 32 && gib == 3 ? 4 : slices) << shared_kib;
     }
   }
-  EXPECT_EQ(make_plan(Puzzle::cuckaroo(29), card(5 * kGiB), {}).choice.slices, 1);
+  EXPECT_EQ(slices_of(make_plan(Puzzle::cuckaroo(29), card(5 * kGiB), {})), 1);
   EXPECT_THAT(error_of([] { return make_plan(Puzzle::cuckaroo(29), card(2 * kGiB), {}); }),
               HasSubstr("CR29 needs at least 2.8 GiB"));
 }
 
-TEST(Planner, PostsOnEveryGeForceCardWithSixToFifteenGiB) {
+TEST(Planner, PostsOnEveryGeForceCardWithThreeToFifteenGiB) {
   for (const auto* architecture : {"sm_75", "sm_86", "sm_89"}) {
     const auto geforce = gpu::imitating(h100(), architecture);
-    for (const std::uint64_t gib : {15U, 11U, 7U, 6U}) {
+    for (const std::uint64_t gib : {15U, 11U, 7U, 3U}) {
       const Plan plan = make_plan({32}, limits_of(geforce, 79 * kGiB, {.memory_cap = gib * kGiB}),
                                   default_tuning(geforce));
       EXPECT_TRUE(std::holds_alternative<PostedOpening>(plan.opening))
@@ -186,7 +217,7 @@ TEST(Planner, SpendsHashesWhereBandwidthIsScarce) {
     limits.bytes_per_cycle = bytes_per_cycle;
     const Plan plan = make_plan({32}, limits, {});
     Cost total;
-    for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
+    for (const Step& step : plan.steps({plan.rounds.count, 42})) {
       const Cost cost =
           cost_of(step, plan, [&](unsigned round) { return plan.survival.mean_after(round - 1); });
       total.bytes += cost.bytes;
@@ -204,13 +235,13 @@ TEST(Planner, KeepsEveryLaunchShortOnACardSixTimesSlowerThanAnH100) {
     auto limits = limits_of(gpu::imitating(h100(), "sm_89"), gib * kGiB, {});
     limits.multiprocessors = 22;
     const Plan plan = make_plan({32}, limits, {});
-    for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
+    for (const Step& step : plan.steps({plan.rounds.count, 42})) {
       EXPECT_LT(seconds_for({&step, 1}, plan, limits), 0.5) << plan.kernels[step.kernel].name;
     }
   }
 }
 
-TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
+TEST(Planner, GoesWideWithAsManyWorkspacesAsFitAndOnlyWhereTheRingsDo) {
   const auto plan_on = [](std::uint64_t gib, std::uint32_t shared_kib) {
     const TrimmerOptions caps{.memory_cap = gib * kGiB, .shared_memory_cap = shared_kib * kKiB};
     return make_plan({32}, limits_of(h100(), 79 * kGiB, caps), default_tuning(h100()));
@@ -218,10 +249,10 @@ TEST(Planner, GoesWideWithAsManyLanesAsFitAndOnlyWhereTheRingsDo) {
   const auto is_wide = [](const Plan& plan) {
     return std::holds_alternative<WideOpening>(plan.opening);
   };
-  for (const auto& [gib, lanes] : {std::pair{78U, 2U}, {40U, 1U}}) {
+  for (const auto& [gib, workspaces] : {std::pair{78U, 2U}, {40U, 1U}}) {
     const Plan plan = plan_on(gib, 227);
     ASSERT_TRUE(is_wide(plan));
-    EXPECT_EQ(plan.choice.lanes, lanes);
+    EXPECT_EQ(plan.workspaces, workspaces);
     expect_sound(plan, card(gib * kGiB, 227));
   }
   EXPECT_FALSE(is_wide(plan_on(22, 227)));
@@ -232,10 +263,10 @@ TEST(Planner, GivesEveryBloomFilterFourBitsAnEdgeWhateverTheTuning) {
   for (const unsigned wide : {0U, 1U}) {
     const Tuning stingy{.wide = wide, .tail_filter_kib = 16, .tail_bits_per_edge = 2};
     const Plan plan = make_plan({32}, card(78 * kGiB, 227), stingy);
-    for (const Step& step : plan.steps({plan.rounds.usual, 42})) {
+    for (const Step& step : plan.steps({plan.rounds.count, 42})) {
       const KernelRow& row = plan.kernels[step.kernel];
-      if ((row.name != "sieve" && row.name != "tail") || row.constant("EXACT") != 0) continue;
-      EXPECT_GE(32.0 * row.constant("FILTER_WORDS") * grid_step_of(step).lines,
+      if (row.name != "tail") continue;
+      EXPECT_GE(32.0 * row.constant("FILTER_WORDS") * step.groups,
                 4 * plan.survival.mean_after(step.round - 1));
     }
   }
@@ -265,6 +296,15 @@ TEST(Planner, CanPostAndScreenWithEachLocalMemoryOfOpenCl) {
     std::erase_if(plans, [](const Plan& plan) { return !plan.later.screen; });
     expect_sound(must(best_with<PostedOpening>(plans)), limits);
   }
+}
+
+TEST(Planner, PostsAgainstTheTuningWhereNothingElseFits) {
+  const auto posts = [](std::uint64_t gib) {
+    return std::holds_alternative<PostedOpening>(
+        make_plan({32}, card(gib * kGiB), {.posted = 0}).opening);
+  };
+  EXPECT_FALSE(posts(40));
+  EXPECT_TRUE(posts(11));
 }
 
 TEST(Planner, SaysNeededAgainstFree) {

@@ -16,7 +16,7 @@ TEST_P(TrimmingProperty, NoEdgeOfACycleIsEverRemoved) {
   std::size_t cycles_seen = 0;
   for_all([&](const Keys& keys) {
     const auto& [puzzle, trimmer] = all[any_below(all.size())];
-    const auto left = sorted_survivors(*trimmer, keys, trimmer->rounds().fewest + any_below(100U));
+    const auto left = sorted_survivors(*trimmer, keys, trimmer->rounds() + any_below(100U));
     const auto graph = sorted_survivors(*make_cpu_trimmer(puzzle), keys, 0);
     for (const unsigned length : {2U, 4U, 6U, 8U, 42U, 10 + (2 * any_below(16U))}) {
       for (const Cycle& cycle : find_cycles(graph, puzzle.family, length).cycles) {
@@ -42,7 +42,7 @@ TEST_P(ScreenProperty, NeverDismissesAGraphWithACycleOfTheWantedLength) {
   std::size_t dismissed = 0;
   for_all([&](const Keys& keys) {
     const auto& [puzzle, trimmer] = all[any_below(all.size())];
-    const unsigned rounds = trimmer->rounds().usual;
+    const unsigned rounds = trimmer->rounds();
     const auto graph = sorted_survivors(*make_cpu_trimmer(puzzle), keys, rounds);
     const unsigned any_length = 2 + (2 * any_below(Screen::kLongestCycle / 2));
     for (unsigned length = 2; length <= Screen::kLongestCycle; length += 2) {

@@ -9,31 +9,31 @@ namespace {
 
 class Screening : public OnGpu {
  protected:
-  struct Verdicts {
+  struct Outcomes {
     int with_cycle = 0;
     int without = 0;
     int kept_in_vain = 0;
   };
 
   // Against the cycles that the reference trimmer leaves.
-  Verdicts screen(const Plan& plan, int graphs, const std::vector<unsigned>& lengths) {
+  Outcomes screen(const Plan& plan, int graphs, const std::vector<unsigned>& lengths) {
     const auto trimmer = trimmer_for(plan);
     const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
-    Verdicts verdicts;
+    Outcomes outcomes;
     for (int graph = 0; graph < graphs; ++graph) {
       const Keys keys = random_keys();
-      const auto edges = sorted_survivors(*reference, keys, plan.rounds.usual);
+      const auto edges = sorted_survivors(*reference, keys, plan.rounds.count);
       for (const unsigned length : lengths) {
-        const auto left = must(trimmer->trim(keys, {plan.rounds.usual, length}, {}));
+        const auto left = must(trimmer->trim(keys, {plan.rounds.count, length}, {}));
         const std::size_t cycles = find_cycles(edges, plan.geometry.family, length).cycles.size();
         EXPECT_EQ(left.dropped, 0);
         EXPECT_EQ(find_cycles(left.edges, plan.geometry.family, length).cycles.size(), cycles)
             << graph << ", " << length;
-        ++(cycles > 0 ? verdicts.with_cycle : verdicts.without);
-        if (cycles == 0 && !left.edges.empty()) ++verdicts.kept_in_vain;
+        ++(cycles > 0 ? outcomes.with_cycle : outcomes.without);
+        if (cycles == 0 && !left.edges.empty()) ++outcomes.kept_in_vain;
       }
     }
-    return verdicts;
+    return outcomes;
   }
 };
 INSTANTIATE_TEST_SUITE_P(On, Screening, gpu_back_ends(), OnDevice::kind_of);
@@ -41,9 +41,32 @@ INSTANTIATE_TEST_SUITE_P(On, Screening, gpu_back_ends(), OnDevice::kind_of);
 TEST_P(Screening, KeepsEveryGraphWithACycleAndFewOthers) {
   for (const Plan& plan : {screened_plan({14}), screened_plan({14}, {.wide = 1}),
                            screened_plan(Puzzle::cuckaroo(14), {}, true)}) {
-    const auto verdicts = screen(plan, 60, {2, 4, 6, 10, 16, 24, 42});
-    EXPECT_GT(verdicts.with_cycle, 40);
-    EXPECT_LT(verdicts.kept_in_vain, verdicts.without / 20);
+    const auto outcomes = screen(plan, 60, {2, 4, 6, 10, 16, 24, 42});
+    EXPECT_GT(outcomes.with_cycle, 40);
+    EXPECT_LT(outcomes.kept_in_vain, outcomes.without / 20);
+  }
+}
+
+TEST_P(Screening, CountsTheShorterCyclesOfEachGraphThatItDismisses) {
+  for (const Plan& plan : {screened_plan({14}), screened_plan(Puzzle::cuckaroo(14), {}, true)}) {
+    const auto trimmer = trimmer_for(plan);
+    const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
+    ShortCycles met;
+    double cycles = 0;
+    for (int graph = 0; graph < 100; ++graph) {
+      const Keys keys = random_keys();
+      const auto [found, expected] = must(trimmer->trim(keys, {24, 42}, {})).short_cycles;
+      met = {met.found + found, met.expected + expected};
+      const auto edges = sorted_survivors(*reference, keys, 24);
+      for (unsigned length = 2; length < 42 && expected > 0; length += 2)
+        cycles +=
+            static_cast<double>(find_cycles(edges, plan.geometry.family, length).cycles.size());
+    }
+    // It also closes the rare walk that passes a junction twice.
+    EXPECT_THAT(static_cast<double>(met.found),
+                testing::AllOf(testing::Ge(cycles), testing::Le(1.05 * cycles)));
+    EXPECT_NEAR(met.expected, cycles, 45);
+    EXPECT_GT(met.expected, 150);
   }
 }
 
@@ -56,10 +79,10 @@ TEST_P(Screening, IsLeftOutForACycleTooLongToMeasure) {
 
 TEST_P(Screening, TinyGraphIsKeptOnlyForTheLengthsOfItsCycles) {
   for (const Puzzle& puzzle : {Puzzle{11}, Puzzle::cuckaroo(11)}) {
-    const auto verdicts = screen(screened_plan(puzzle), 2, {2, 4, 42});
-    EXPECT_GT(verdicts.with_cycle, 0);
-    EXPECT_GT(verdicts.without, 0);
-    EXPECT_EQ(verdicts.kept_in_vain, 0);
+    const auto outcomes = screen(screened_plan(puzzle), 2, {2, 4, 42});
+    EXPECT_GT(outcomes.with_cycle, 0);
+    EXPECT_GT(outcomes.without, 0);
+    EXPECT_EQ(outcomes.kept_in_vain, 0);
   }
 }
 

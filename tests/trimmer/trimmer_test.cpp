@@ -12,22 +12,19 @@ namespace {
 
 class GpuTrimmer : public OnGpu {
  protected:
-  // In the exact rounds the same edges as the reference, but for those that spill in posted rounds.
-  // After them no edge fewer than the reference, and few more.
+  // In the exact rounds the same edges as the reference. After them no edge fewer, and few more.
   void expect_agreement(const Plan& plan, int graphs) {
     const auto trimmer = trimmer_for(plan);
     const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
-    const unsigned first = std::max(plan.choice.lean_rounds + 1, plan.rounds.fewest);
+    const unsigned first = plan.rounds.count;
     const unsigned exact = plan.last_exact_round;
-    const bool spills = std::holds_alternative<PostedOpening>(plan.opening);
     for (int graph = 0; graph < graphs && !HasFailure(); ++graph) {
       const Keys keys = graph == 1 ? Keys{} : random_keys();
       for (const unsigned rounds : {first, exact}) {
         if (rounds > exact) continue;
-        const auto left = sorted_survivors(*trimmer, keys, rounds);
-        const auto expected = sorted_survivors(*reference, keys, rounds);
-        EXPECT_TRUE(std::ranges::includes(left, expected)) << rounds;
-        EXPECT_LE(left.size(), expected.size() + (spills ? expected.size() / 16 : 0)) << rounds;
+        EXPECT_TRUE(sorted_survivors(*trimmer, keys, rounds) ==
+                    sorted_survivors(*reference, keys, rounds))
+            << rounds;
       }
       const auto late = sorted_survivors(*trimmer, keys, exact + 16);
       EXPECT_TRUE(std::ranges::includes(late, sorted_survivors(*reference, keys, exact + 16)));
@@ -46,11 +43,8 @@ TEST_P(GpuTrimmer, AgreesWithTheReference) {
 
 TEST_P(GpuTrimmer, AgreesInATiledPlan) {
   expect_agreement(tiled_plan(10), 200);
-  expect_agreement(must(best_with<TiledOpening>(
-                       plans_for(Puzzle::cuckaroo(14), {}, 4),
-                       [](const TiledOpening& any) { return any.later_cells.has_value(); })),
-                   10);
-  expect_agreement(tiled_plan(19, 4, 1, {.sieve_cell_edges = 16}), 3);
+  expect_agreement(splitting_plan(14, 4), 10);
+  expect_agreement(tiled_plan(19, 4), 3);
 }
 
 TEST_P(GpuTrimmer, AgreesInTiledSlicesOfUnevenCutsInFourAllocations) {
@@ -62,43 +56,19 @@ TEST_P(GpuTrimmer, AgreesInTiledSlicesOfUnevenCutsInFourAllocations) {
   expect_agreement(plan, 2);
 }
 
-TEST_P(GpuTrimmer, AgreesWhenSeedingInSlices) {
-  expect_agreement(squeezed_plan(19,
-                                 [](const SlicedOpening& any) {
-                                   return any.rounds.size() == 1 && any.rounds[0].slices.size() > 1;
-                                 }),
-                   3);
+TEST_P(GpuTrimmer, AgreesInPostedRoundsHoweverManyNotesSpill) {
+  expect_agreement(posted_plan(19), 3);
+  expect_agreement(posted_plan(19, {.lean_rounds = 1, .envelope_notes = 24}), 2);
 }
 
-TEST_P(GpuTrimmer, AgreesThroughLeanRoundsInFourSmallAllocations) {
+TEST_P(GpuTrimmer, AgreesInPostedSlicesInFourSmallAllocations) {
   const auto small_card = [](DeviceLimits& limits) {
-    limits = {1400 * kKiB, 350 * kKiB, {32 * 1024, 256}, 8};
+    limits = {1200 * kKiB, 300 * kKiB, {32 * 1024, 256}, 1};
   };
-  const Plan plan = must(best_with<SlicedOpening>(plans_for({19}, small_card, 8)));
-  ASSERT_GE(plan.choice.lean_rounds, 2);
+  const Plan plan = must(best_with<PostedOpening>(plans_for({19}, small_card, 8)));
+  ASSERT_GE(std::get<PostedOpening>(plan.opening).rounds.at(1).slices.size(), 2);
   ASSERT_EQ(plan.arena.parts(), 4);
   expect_agreement(plan, 3);
-}
-
-TEST_P(GpuTrimmer, AgreesInPostedRoundsWithEachFormOfLabels) {
-  for (const auto& [slices, rounds] : {std::pair{4U, 1U}, {5U, 2U}, {15U, 3U}}) {
-    const Plan plan = posted_plan(19, {.lean_rounds = rounds, .post_slices = slices});
-    ASSERT_EQ(std::get<PostedOpening>(plan.opening).rounds.at(rounds - 1).slices, slices);
-    expect_agreement(plan, 2);
-  }
-}
-
-TEST_P(GpuTrimmer, AgreesInPostedRoundsInFourSmallAllocations) {
-  const Plan plan = posted_plan(19, {.lean_rounds = 2, .post_quads = 5}, [](DeviceLimits& limits) {
-    limits.max_allocation_bytes = 1200 * kKiB;
-    limits.multiprocessors = 1;
-  });
-  ASSERT_EQ(plan.arena.parts(), 4);
-  expect_agreement(plan, 2);
-}
-
-TEST_P(GpuTrimmer, AgreesWhenJudgingInPasses) {
-  expect_agreement(posted_plan(19, {.lean_rounds = 1, .judge_passes = 3}), 2);
 }
 
 TEST_P(GpuTrimmer, AgreesInSixteenAllocations) {
@@ -120,20 +90,9 @@ TEST_P(GpuTrimmer, AgreesWhenPacketsWrapAroundTheirRings) {
   expect_agreement(plan, 2);
 }
 
-// The plan sizes its buckets by this model.
-TEST_P(GpuTrimmer, LeavesNoMoreUnjudgedThanThePlanExpects) {
-  const Keys keys = random_keys();
-  const Plan plan = posted_plan(19, {.lean_rounds = 2, .envelope_notes = 21});
-  const auto exact = sorted_survivors(*make_cpu_trimmer({19}), keys, 3).size();
-  const auto left = sorted_survivors(*trimmer_for(plan), keys, 3).size();
-  EXPECT_GT(left, exact);
-  EXPECT_LT(static_cast<double>(left) / static_cast<double>(exact),
-            plan.survival.mean_after(3) / Survival{19}.mean_after(3));
-}
-
-TEST_P(GpuTrimmer, FindsTheKnownCycleInEachOfTwoLanes) {
-  const Plan plan = plans_for({19}, {}, 24, {.lanes = 2}).front();
-  ASSERT_EQ(plan.choice.lanes, 2);
+TEST_P(GpuTrimmer, FindsTheKnownCycleInEachOfTwoWorkspaces) {
+  const Plan plan = plans_for({19}, {}, 24, {.workspaces = 2}).front();
+  ASSERT_EQ(plan.workspaces, 2);
   EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), {19}); }), "no error");
 }
 
@@ -144,9 +103,9 @@ TEST_P(GpuTrimmer, AgreesWithTheDefaultsOfAGeForceCard) {
 }
 
 TEST_P(GpuTrimmer, AgreesInAWidePlan) {
-  Plan plan = wide_plan(19, {.sieve_cell_edges = 16});
+  Plan plan = wide_plan(19);
   expect_agreement(plan, 4);
-  plan.rounds.usual = plan.rounds.most = 24;
+  plan.rounds.count = 24;
   EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), {19}); }), "no error");
 }
 
@@ -166,25 +125,19 @@ TEST_P(GpuTrimmer, TellsApartTheNodesThatShareABitOfAWideFilter) {
   EXPECT_TRUE(std::ranges::includes(sorted_survivors(*reference, keys, 5), left));
 }
 
-TEST_P(GpuTrimmer, AgreesWhenTheSieveFollowsTheTail) {
-  const Plan plan = plan_for({19}, {.sieve_cell_edges = 16});
-  ASSERT_TRUE(plan.later.sieve);
-  expect_agreement(plan, 3);
-}
-
 // C23 is the smallest graph that has rounds enough for it.
 TEST_P(GpuTrimmer, FindsTheKnownCycleThroughAPeelThatThePlannerPlaced) {
   for (const Plan& plan : {plans_for(
                                {23}, [](auto& limits) { limits.memory_bytes = 20 * kMiB; }, 0)
                                .front(),
                            must(best_with<WideOpening>(plans_for({23}, {}, 0, {.wide = 1})))}) {
-    ASSERT_LT(must(plan.later.peeling).after_rounds, plan.rounds.usual);
+    ASSERT_LT(must(plan.later.peeling).after_rounds, plan.rounds.count);
     EXPECT_EQ(error_of([&] { self_test(*trimmer_for(plan), {23}); }), "no error");
   }
 }
 
 TEST_P(GpuTrimmer, PeelingKeepsEveryCycleAndEarnsItsRounds) {
-  for (const Plan& plan : {plan_for({19}), tiled_plan(19, 4, 1, {.sieve_cell_edges = 16})}) {
+  for (const Plan& plan : {plan_for({19}), tiled_plan(19, 4)}) {
     const auto trimmer = trimmer_for(peeling(plan, 24, 1U << 14));
     const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
     std::size_t in_cycles = 0;
@@ -213,12 +166,12 @@ TEST_P(GpuTrimmer, TinyGraphAgreesInAWidePlan) {
   for (const std::uint32_t cuts : {6U, 9U}) expect_agreement(wide_plan(11, {}, cuts), 1);
 }
 
-TEST_P(GpuTrimmer, TinyGraphAgreesInPostedRounds) { expect_agreement(posted_plan(), 1); }
-
-TEST_P(GpuTrimmer, TinyGraphAgreesThroughEveryKernel) {
-  expect_agreement(lean_plan(), 1);
-  expect_agreement(plan_for({11}), 1);
+TEST_P(GpuTrimmer, TinyGraphAgreesInPostedRounds) {
+  expect_agreement(sliced_plan(), 1);
+  expect_agreement(posted_plan(12), 1);
 }
+
+TEST_P(GpuTrimmer, TinyGraphAgreesInASeededPlan) { expect_agreement(plan_for({11}), 1); }
 
 TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
   const Keys keys = random_keys();
@@ -236,12 +189,10 @@ TEST_P(GpuTrimmer, TinyGraphRecoveryFindsTheFirstAndLastEdges) {
 
 TEST_P(GpuTrimmer, AnAbandonedGraphLeavesTheNextOneWhole) {
   constexpr unsigned kRounds = 12;
-  for (const Plan& plan : {plan_for({19}), wide_plan(19, {.sieve_cell_edges = 16}), posted_plan(19),
-                           tiled_plan(19, 4, 1, {.sieve_cell_edges = 16})}) {
+  for (const Plan& plan : {plan_for({19}), wide_plan(19), posted_plan(19), tiled_plan(19, 4)}) {
     const auto trimmer = trimmer_for(plan);
     const auto reference = make_cpu_trimmer(plan.geometry.puzzle());
     const Keys keys = random_keys();
-    // Which edges spill in a posted round varies from run to run.
     const auto expected = sorted_survivors(*reference, keys, kRounds);
     const auto most = sorted_survivors(*reference, keys, kRounds - 2).size();
     for (const auto delay : {0us, 200us, 5000us}) {
@@ -273,7 +224,7 @@ TEST_P(GpuTrimmer, ProfilesNoWorkBehindAScreenThatAbandonedTheGraph) {
 TEST_P(GpuTrimmer, ProfilesEveryStageWithTheEdgesThatItTook) {
   const Keys keys = random_keys();
   const auto after_one_round = sorted_survivors(*make_cpu_trimmer({19}), keys, 1).size();
-  for (const Plan& plan : {plan_for({19}), wide_plan(19, {.sieve_cell_edges = 16})}) {
+  for (const Plan& plan : {plan_for({19}), wide_plan(19)}) {
     const auto stages = trimmer_for(plan)->profile(keys, {30});
     EXPECT_EQ(stages.front().hashes, edge_count(19));
     EXPECT_EQ(stages.at(2).hashes, after_one_round);

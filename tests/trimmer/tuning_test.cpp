@@ -15,19 +15,11 @@ gpu::DeviceInfo card_named(const std::string& name, const std::string& architect
 }
 
 TEST(Tuning, TakesKnownNamesAndValuesOnly) {
-  EXPECT_EQ(adjusted({}, " Lanes = 2, packet=8"), (Tuning{.lanes = 2, .packet = 8}));
-  EXPECT_EQ(differences({}, {.lanes = 2, .packet = 8}), "lanes=2,packet=8");
+  EXPECT_EQ(adjusted({}, " Lanes = 2, packet=8"), (Tuning{.workspaces = 2, .packet = 8}));
+  EXPECT_EQ(differences({}, {.workspaces = 2, .packet = 8}), "lanes=2,packet=8");
   EXPECT_THAT(error_of([] { return adjusted({}, "lanes=9"); }),
               HasSubstr("Choose from 0, 1, 2, 3"));
   EXPECT_THAT(error_of([] { return adjusted({}, "lanes"); }), HasSubstr("NAME=VALUE"));
-}
-
-TEST(Tuning, PassesOverAKnobOfAnEarlierRelease) {
-  const auto* const assignments = "lanes=2, Resident_Threads=1536,packet=8";
-  EXPECT_EQ(adjusted({}, assignments), (Tuning{.lanes = 2, .packet = 8}));
-  EXPECT_THAT(retired_knobs_in(assignments), testing::ElementsAre("resident_threads"));
-  EXPECT_THAT(error_of([] { return adjusted({}, "resident_treads=1536"); }),
-              HasSubstr("there is no"));
 }
 
 TEST(Tuning, DefaultsFollowACardsLimitsAndNotItsName) {
@@ -67,7 +59,7 @@ TEST(TuningFile, KeepsOneWinnerForEachWorkloadAndModel) {
   file.store({{{32}}, {.packet = 8}, 3});
 
   TrimmerOptions options{.tuning_folder = folder.path(), .tuning = "lanes=2"};
-  EXPECT_EQ(tuning_for(card, options), (Tuning{.lanes = 2, .packet = 8}));
+  EXPECT_EQ(tuning_for(card, options), (Tuning{.workspaces = 2, .packet = 8}));
   options.tuning = "";
   EXPECT_EQ(tuning_for(card_named("another"), options), default_tuning(card));
   options.memory_cap = 11 * kGiB;
@@ -81,9 +73,9 @@ TEST(TuningFile, ReadsVersionOneAsAnEditorMayLeaveIt) {
       "\xEF\xBB\xBF{\"version\": 1, \"tunings\": [{\"edge_bits\": 31, \"memory_bytes\": null,\r\n"
       "\"shared_memory_bytes\": 65536, \"graphs_per_second\": 2.5, \"settings\": {\"packet\": "
       "8}}]}",
-      {.lanes = 2});
+      {.workspaces = 2});
   const StoredTuning expected{
-      {{31}, kUncapped, 64 * kKiB}, {.lanes = 2, .packet = 8}, 2.5, {}, true};
+      {{31}, kUncapped, 64 * kKiB}, {.workspaces = 2, .packet = 8}, 2.5, {}, true};
   EXPECT_EQ(tunings, std::vector{expected});
 }
 
@@ -123,9 +115,8 @@ TEST(TuningFile, OpensEverySettingOfTheFirstRelease) {
   const auto text = must(read_file(tests_folder() / "fuzz/corpus/tuning/every-setting"));
   const auto stored = parse_tunings(text, default_tuning(card_named("card"))).at(0);
   EXPECT_EQ(stored.tuning.split_threads, 256);
-  for (const auto& name : stored.passed_over) {
-    EXPECT_THAT(retired_knobs_in(name + "=1"), testing::ElementsAre(name));
-  }
+  EXPECT_THAT(stored.passed_over,
+              testing::ElementsAre("resident_threads", "sieve_bits_per_edge", "sieve_cell_edges"));
 }
 
 TEST(TuningFile, IsLeftAloneWhenItCannotBeUnderstood) {
@@ -183,9 +174,10 @@ TEST_F(TuningSearch, ClimbsToTheFastestTuningThatGivesTheKnownAnswer) {
   EXPECT_EQ(differences({}, best.tuning), "post_threads=256,split_quads=1");
   EXPECT_EQ(best.graphs_per_second, 5);
   EXPECT_GT(std::ranges::count(trials, "no proof", &Trial::failure), 0);
-  // Lanes change nothing in so little memory, nor the tail behind a screen, so they cost no trial.
+  // Workspaces change nothing in so little memory, nor the tail behind a screen, so they cost no
+  // trial.
   EXPECT_TRUE(std::ranges::all_of(trials, [](const Trial& any) {
-    return any.tuning.lanes == 0 && any.tuning.tail_threads == Tuning{}.tail_threads;
+    return any.tuning.workspaces == 0 && any.tuning.tail_threads == Tuning{}.tail_threads;
   }));
 }
 

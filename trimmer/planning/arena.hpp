@@ -45,9 +45,9 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
-// The layout of a lane's device memory. Regions share bytes only if their lifetimes do not meet.
-// The memory comes in equal parts, for drivers that limit the size of one allocation; all sizes
-// here are of one part.
+// The layout of a workspace's device memory. Regions share bytes only if their lifetimes do not
+// meet. The memory comes in equal parts, for drivers that limit the size of one allocation; all
+// sizes here are of one part.
 class Arena {
  public:
   Arena() = default;

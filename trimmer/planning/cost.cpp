@@ -16,7 +16,7 @@ constexpr double kIdleLaunchSeconds = 5e-6;  // one with next to nothing to do
 
 }  // namespace
 
-Cost cost_of(const Step& step, const Groundwork& plan, const Census& entering) {
+Cost cost_of(const Step& step, const PlanCore& plan, const EdgeCounts& entering) {
   const Traffic& traffic = plan.kernels[step.kernel].traffic;
   const double all = entering(1);
   const double live = entering(step.round);
@@ -28,9 +28,8 @@ Cost cost_of(const Step& step, const Groundwork& plan, const Census& entering) {
   return {sum(&Cost::bytes), sum(&Cost::hashes), sum(&Cost::operations)};
 }
 
-double seconds_for(std::span<const Step> steps, const Groundwork& plan,
-                   const DeviceLimits& device) {
-  const Census expected = [&](unsigned round) { return plan.survival.mean_after(round - 1); };
+double seconds_for(std::span<const Step> steps, const PlanCore& plan, const DeviceLimits& device) {
+  const EdgeCounts expected = [&](unsigned round) { return plan.survival.mean_after(round - 1); };
   double seconds = 0;
   for (const Step& step : steps) {
     const auto [bytes, hashes, operations] = cost_of(step, plan, expected);

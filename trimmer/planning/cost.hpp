@@ -8,13 +8,13 @@
 namespace corella {
 
 // How many edges enter a round: as expected, or as counted in one graph.
-using Census = std::function<double(unsigned round)>;
+using EdgeCounts = std::function<double(unsigned round)>;
 
 // From the traffic in its kernel's row.
-[[nodiscard]] Cost cost_of(const Step& step, const Groundwork& plan, const Census& entering);
+[[nodiscard]] Cost cost_of(const Step& step, const PlanCore& plan, const EdgeCounts& entering);
 
 // A model: a launch takes the longer of its integer work and its memory traffic.
-[[nodiscard]] double seconds_for(std::span<const Step> steps, const Groundwork& plan,
+[[nodiscard]] double seconds_for(std::span<const Step> steps, const PlanCore& plan,
                                  const DeviceLimits& device);
 
 }  // namespace corella

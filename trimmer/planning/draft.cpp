@@ -9,29 +9,38 @@
 namespace corella {
 namespace {
 
-constexpr std::uint32_t kDriverSharedBytes = 64;  // NVIDIA's OpenCL keeps a little for itself
-constexpr std::uint32_t kResidentThreads =
-    1024;  // every card holds so many, with 64 registers each
+constexpr std::uint32_t kDriverSharedBytes = 64;    // NVIDIA's OpenCL keeps a little for itself
+constexpr std::uint32_t kGroupReserveBytes = 1024;  // which CUDA adds to each group
+// Every card holds so many, with 64 registers each.
+constexpr std::uint32_t kResidentThreads = 1024;
 
 }  // namespace
 
-std::uint32_t Brief::most_shared_bytes() const {
+std::uint32_t PlanRequest::most_shared_bytes() const {
   return limits.group.shared_bytes - std::min(kDriverSharedBytes, limits.group.shared_bytes);
 }
 
-std::uint32_t Brief::threads_for(std::uint32_t wanted) const {
+std::uint32_t PlanRequest::shared_bytes_of_two() const {
+  // So low a limit is the driver's, and a multiprocessor has room for two such groups.
+  if (limits.group.shared_bytes <= 48 * 1024) return most_shared_bytes();
+  return (limits.group.shared_bytes - kGroupReserveBytes) / 2;
+}
+
+std::uint32_t PlanRequest::threads_for(std::uint32_t wanted) const {
   return std::min(wanted, std::bit_floor(limits.group.threads));
 }
 
-std::uint32_t Brief::plain_threads() const { return threads_for(std::min(256U, geometry.cells())); }
-
-Room Groundwork::room_after_filter(unsigned round) const {
-  // A Bloom filter lets some edges through; count only one of its rounds in two.
-  const unsigned effective = std::min(round - 1, std::max(last_exact_round, round / 2));
-  return Room::of(survival.room_after(effective, geometry.cells()));
+std::uint32_t PlanRequest::plain_threads() const {
+  return threads_for(std::min(256U, geometry.cells()));
 }
 
-std::uint32_t Groundwork::most_edges_after(unsigned all_rounds) const {
+Room PlanCore::room_after_filter(unsigned round) const {
+  // A Bloom filter lets some edges through; count only one of its rounds in two.
+  const unsigned effective = std::min(round - 1, std::max(last_exact_round, round / 2));
+  return cell_room_after(effective);
+}
+
+std::uint32_t PlanCore::most_edges_after(unsigned all_rounds) const {
   // Over a whole graph, count three of a Bloom filter's rounds in four.
   const unsigned exact = std::min(all_rounds, last_exact_round);
   const unsigned effective = exact + ((all_rounds - exact) * 3 / 4);
@@ -39,9 +48,9 @@ std::uint32_t Groundwork::most_edges_after(unsigned all_rounds) const {
 }
 
 KernelId Draft::add_kernel(KernelRow row) {
-  const GroupLimits& group = brief.limits.group;
+  const GroupLimits& group = request.limits.group;
   const std::uint32_t shared_bytes = row.shared_bytes();
-  if (shared_bytes > brief.most_shared_bytes()) {
+  if (shared_bytes > request.most_shared_bytes()) {
     throw Error{Fault::out_of_memory,
                 "the {} kernel needs {} of shared memory for {}, and may use {}. Raise "
                 "--shared-memory: 32KiB is enough for every graph.",
@@ -50,6 +59,14 @@ KernelId Draft::add_kernel(KernelRow row) {
                 name_of(geometry.puzzle()),
                 size_text(group.shared_bytes)};
   }
+  const Traffic& traffic = row.traffic;
+  const bool hashes =
+      traffic.swept.hashes + traffic.scanned.hashes + traffic.taken.hashes + traffic.kept.hashes >
+      0;
+  // Cuckaroo's seed has too few issue slots to spare for the second.
+  const unsigned most_multiplied = geometry.family == Family::cuckaroo ? 1 : 2;
+  row.define("MULTIPLIED_ROTATIONS",
+             hashes ? std::min(request.tuning.multiplied_rotations, most_multiplied) : 0);
   row.resident_groups =
       std::clamp(std::min(kResidentThreads / row.threads, group.shared_bytes / (shared_bytes + 1)),
                  1U, row.resident_groups);

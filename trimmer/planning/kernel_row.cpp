@@ -1,9 +1,6 @@
 #include "trimmer/planning/kernel_row.hpp"
 
 #include <algorithm>
-#include <stdexcept>
-
-#include "kernels/shared_memory.hpp"
 
 namespace corella {
 namespace {
@@ -26,9 +23,7 @@ kernels::Constants all_constants_of(const KernelRow& row) {
 }  // namespace
 
 std::uint32_t KernelRow::constant(std::string_view constant_name) const {
-  const auto found = std::ranges::find(constants, constant_name, kConstantName);
-  if (found == constants.end()) throw std::logic_error{"a kernel's row lacks a constant"};
-  return found->second;
+  return kernels::value_of(constants, constant_name);
 }
 
 KernelRow& KernelRow::define(std::string_view constant_name, std::uint32_t value) {
@@ -39,7 +34,7 @@ KernelRow& KernelRow::define(std::string_view constant_name, std::uint32_t value
 }
 
 std::uint32_t KernelRow::shared_bytes() const {
-  return kernels::shared_bytes_of(file, name, all_constants_of(*this));
+  return shared != nullptr ? shared(all_constants_of(*this)) : 0;
 }
 
 gpu::KernelSource KernelRow::source(unsigned arena_parts) const {

@@ -33,6 +33,7 @@ struct Traffic {
 struct KernelRow {
   std::string_view name;
   std::string_view file;
+  std::uint32_t (*shared)(const kernels::Constants&) = nullptr;  // see kernels/shared_memory.hpp
   Geometry geometry;
   std::uint32_t threads = 0;
   kernels::Constants constants;

@@ -22,7 +22,7 @@ void halve_batch(KernelRow& row, RingWishes& wishes) {
 }
 
 // Gives each ring room for a batch on top of what the last one left, or returns false.
-bool fit_rings(KernelRow& row, const RingWishes& wishes, const Brief& brief) {
+bool fit_rings(KernelRow& row, const RingWishes& wishes, const PlanRequest& request) {
   const double arrivals = wishes.arriving * batch_of(row, wishes) / wishes.bins;
   const auto slots_for = [&](double margin, std::uint32_t step) {
     const double slots =
@@ -32,20 +32,19 @@ bool fit_rings(KernelRow& row, const RingWishes& wishes, const Brief& brief) {
   };
   row.define("QUADS", wishes.quads).define("BATCH", batch_of(row, wishes));
   row.define("PACKET", wishes.packet).define("BINS", wishes.bins);
-  row.define("WITH_HALVES", wishes.with_halves ? 1 : 0);
   const std::uint32_t fewest = slots_for(kTightMargin, 4);
   for (auto slots = slots_for(kAmpleMargin, wishes.packet); slots >= fewest; slots -= 4) {
     row.define("SLOTS", slots);
-    if (slots <= kMostSlots && row.shared_bytes() <= brief.most_shared_bytes()) return true;
+    if (slots <= kMostSlots && row.shared_bytes() <= request.most_shared_bytes()) return true;
   }
   return false;
 }
 
 }  // namespace
 
-KernelRow with_rings(KernelRow row, RingWishes wishes, const Brief& brief) {
-  row.threads = brief.threads_for(row.threads);
-  while (batch_of(row, wishes) > std::max(kLeastBatch, 1U << brief.geometry.low_bits())) {
+KernelRow with_rings(KernelRow row, RingWishes wishes, const PlanRequest& request) {
+  row.threads = request.threads_for(row.threads);
+  while (batch_of(row, wishes) > std::max(kLeastBatch, 1U << request.geometry.low_bits())) {
     halve_batch(row, wishes);
   }
   // Smaller batches cost barriers, and smaller packets cost bandwidth, which is dearer.
@@ -55,7 +54,7 @@ KernelRow with_rings(KernelRow row, RingWishes wishes, const Brief& brief) {
         std::max(kLeastBatch, is_last ? 0 : wishes.bins * wishes.packet / 2);
     KernelRow smaller = row;
     for (RingWishes fewer = wishes;; halve_batch(smaller, fewer)) {
-      if (fit_rings(smaller, fewer, brief)) return smaller;
+      if (fit_rings(smaller, fewer, request)) return smaller;
       if (batch_of(smaller, fewer) <= least) break;
     }
     if (is_last) return smaller;

@@ -6,15 +6,15 @@
 namespace corella {
 
 kernels::Grid transposed(kernels::Grid grid) {
-  std::swap(grid.line_stride, grid.cross_stride);
-  std::swap(grid.count_line_stride, grid.count_cross_stride);
+  std::swap(grid.line_stride, grid.column_stride);
+  std::swap(grid.count_line_stride, grid.count_column_stride);
   return grid;
 }
 
 kernels::Grid recounted(kernels::Grid grid, std::uint32_t table, std::uint32_t lines) {
   grid.counts = table;
   grid.count_line_stride = lines;
-  grid.count_cross_stride = 1;
+  grid.count_column_stride = 1;
   grid.loose_counts = lines * lines;
   return grid;
 }
@@ -23,7 +23,7 @@ kernels::Grid Schedule::grid(const Buckets& buckets, std::uint32_t width,
                              std::uint32_t first_line) const {
   return recounted({.offset = buckets.offset,
                     .line_stride = width,
-                    .cross_stride = 1,
+                    .column_stride = 1,
                     .origin = first_line * width,
                     .capacity = buckets.room.entries},
                    buckets.table, plan.geometry.lines());

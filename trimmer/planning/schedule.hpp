@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -49,11 +50,15 @@ struct Cells {
 // The same memory, for a round to fill afresh and count in `table`.
 [[nodiscard]] kernels::Grid recounted(kernels::Grid grid, std::uint32_t table, std::uint32_t lines);
 
+// Adds a launch that fills or empties the fine buckets of some lines.
+using LineLauncher =
+    std::function<void(const kernels::Grid& fine, std::uint32_t first_line, std::uint32_t lines)>;
+
 // The launches of one graph, as the parts of a plan write them down.
 struct Schedule {
-  const Groundwork& plan;
+  const PlanCore& plan;
   Goal goal;
-  std::uint32_t multiprocessors;  // that this lane may count on
+  std::uint32_t multiprocessors;  // that this workspace may count on
   double likelihood = 1;          // of the steps to come
   std::vector<Step> steps;
 

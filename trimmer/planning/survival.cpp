@@ -6,7 +6,7 @@
 namespace corella {
 namespace {
 
-constexpr unsigned kMostAdaptiveRounds = 2048;  // later ones are taken to leave as many edges
+constexpr unsigned kMostModelledRounds = 2048;  // later ones are taken to leave as many edges
 
 }  // namespace
 
@@ -15,20 +15,35 @@ double room_for(double mean, double variance, double clustering) {
   return mean + (kDeviations * std::sqrt(variance)) + skew;
 }
 
-Survival::Survival(unsigned edge_bits, unsigned leaky_rounds, double leak)
+std::uint32_t room_for_batch(double mean) {
+  constexpr double kNegligible = 1e-16;
+  std::uint32_t count = 0;
+  for (double log_chance = -mean; count < mean || log_chance > std::log(kNegligible);) {
+    log_chance += std::log(mean / ++count);
+  }
+  return count - 1;
+}
+
+Survival::Survival(unsigned edge_bits, unsigned blurred_rounds, double blurred)
     : means_{static_cast<double>(edge_count(edge_bits))} {
   // An edge lives while each of its ends leads on for enough steps. An end meets a Poisson
   // number of edges, so an end leads on for k + 1 steps with probability 1 - exp(-p(k)).
   double longer = 1;
-  for (unsigned round = 1; round <= kMostAdaptiveRounds; ++round) {
+  for (unsigned round = 1; round <= kMostModelledRounds; ++round) {
     const double shorter = longer;
-    longer = 1 - (std::exp(-shorter) * (round <= leaky_rounds ? 1 - leak : 1));
+    longer = 1 - std::lerp(std::exp(-shorter), std::exp(-2 * shorter),
+                           round <= blurred_rounds ? blurred : 0);
     means_.push_back(means_[0] * longer * shorter);
   }
 }
 
 double Survival::mean_after(unsigned rounds) const {
-  return means_[std::min(rounds, kMostAdaptiveRounds)];
+  return means_[std::min(rounds, kMostModelledRounds)];
+}
+
+// Fitted to simulated graphs. Cuckaroo's vary a little less.
+double Survival::deviation_after(unsigned rounds) const {
+  return mean_after(rounds) * 0.72 * std::sqrt(std::pow(rounds + 0.6, 3) / means_[0]);
 }
 
 double Survival::degree_after(unsigned rounds) const {
@@ -61,12 +76,11 @@ std::uint32_t Survival::room_after(unsigned rounds, std::uint64_t buckets,
   return static_cast<std::uint32_t>(std::ceil(std::min({room, edges, 0x1p32 - 1})));
 }
 
-RoundRange rounds_for(unsigned edge_bits, unsigned fixed) {
-  if (fixed != 0) return {fixed, fixed, fixed};
+Rounds rounds_for(unsigned edge_bits, unsigned fixed) {
+  if (fixed != 0) return {fixed, true};
   // Late in trimming about 4 / rounds^2 of the edges are left: aim at 8192, or 65,000 of C32's.
   const double rounds = 2 * std::sqrt(static_cast<double>(edge_count(edge_bits)) / 8192);
-  const auto usual = static_cast<unsigned>(std::clamp(rounds, 24.0, 512.0));
-  return {usual * 2 / 3, usual, usual * 4};
+  return {static_cast<unsigned>(std::clamp(rounds, 24.0, 512.0))};
 }
 
 }  // namespace corella

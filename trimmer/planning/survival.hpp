@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "trimmer/trimmer.hpp"
+#include "pow/graph.hpp"
 
 namespace corella {
 
@@ -13,14 +13,20 @@ inline constexpr double kDeviations = 7.5;
 // Room for a count with this mean and variance. `clustering` is how many come and go together.
 [[nodiscard]] double room_for(double mean, double variance, double clustering = 1);
 
+// The same, exactly, for a small Poisson count that is drawn some 10^8 times in each graph.
+[[nodiscard]] std::uint32_t room_for_batch(double mean);
+
 // How many edges a random graph has left, and how much room they need.
 class Survival {
  public:
   Survival() = default;
-  // In each of the first `leaky_rounds`, a share `leak` of the edges lives on unjudged.
-  explicit Survival(unsigned edge_bits, unsigned leaky_rounds = 0, double leak = 0);
+  // In each of the first `blurred_rounds`, a share `blurred` of the nodes is taken for one with
+  // another node.
+  explicit Survival(unsigned edge_bits, unsigned blurred_rounds = 0, double blurred = 0);
 
   [[nodiscard]] double mean_after(unsigned rounds) const;
+  // The standard deviation of that count, from graph to graph.
+  [[nodiscard]] double deviation_after(unsigned rounds) const;
   // The mean number of edges at a node of the next round's side, had that side never been trimmed.
   [[nodiscard]] double degree_after(unsigned rounds) const;
   // The mean number of paths of two edges that meet on the next round's side.
@@ -37,7 +43,14 @@ class Survival {
   std::vector<double> means_;  // by the number of rounds
 };
 
-// Rounds that leave the CPU a small share of the work. `fixed` rounds, if not 0, leave no choice.
-[[nodiscard]] RoundRange rounds_for(unsigned edge_bits, unsigned fixed);
+struct Rounds {
+  unsigned count = 0;
+  bool is_fixed = false;  // by the user, so that neither the screen nor peeling may stand in
+
+  bool operator==(const Rounds&) const = default;
+};
+
+// So many as leave the CPU a small share of the work, unless `fixed` is not 0.
+[[nodiscard]] Rounds rounds_for(unsigned edge_bits, unsigned fixed);
 
 }  // namespace corella

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/shared_memory.hpp"
 #include "trimmer/rounds/splitting.hpp"
 
 namespace corella {
@@ -13,8 +14,7 @@ constexpr std::uint32_t kMostMatches = 1U << 14;  // what join.cl has bits to nu
 constexpr std::uint32_t kMostTurns = 16;          // and registers to hold
 constexpr unsigned kLog2FewestTiers = 5;
 constexpr double kPathBytes = 8;
-// Variance over mean. Paths that share an end come and go together, most of all where joins copy
-// them.
+// Variance over mean. Paths that share an end come and go together, most of all after a join.
 constexpr double kEdgeClustering = 3;
 constexpr double kPathClustering = 8;
 constexpr double kMatchClustering = 16;
@@ -28,20 +28,20 @@ std::uint32_t likely_room(double mean, double clustering) {
 // What is known of a fine bucket, each of whose nodes has a Poisson number of edges.
 struct Intake {
   Intake(const Draft& draft, unsigned round)
-      : brief{draft.brief},
-        tiers{Tiers::of(brief)},
+      : request{draft.request},
+        tiers{Tiers::of(request)},
         capacity{Splitting::fine_room(draft, round).entries},
-        nodes{draft.survival.mean_after(0) / brief.geometry.fine_buckets()},
-        edges{draft.survival.mean_after(round - 1) / brief.geometry.fine_buckets()},
+        nodes{draft.survival.mean_after(0) / request.geometry.fine_buckets()},
+        edges{draft.survival.mean_after(round - 1) / request.geometry.fine_buckets()},
         degree{draft.survival.degree_after(round - 1)} {}
 
   // So many paths have both ends in one tier, and need a relay.
   [[nodiscard]] double relay_share() const {
-    const double own_tiers = brief.geometry.fine_buckets() >> tiers.own_bits;
+    const double own_tiers = request.geometry.fine_buckets() >> tiers.own_bits;
     return (1 + std::log(own_tiers)) / own_tiers;
   }
 
-  Brief brief;
+  PlanRequest request;
   Tiers tiers;
   std::uint32_t capacity;
   double nodes;
@@ -53,11 +53,11 @@ struct Intake {
 // and joining those gives about as many again.
 KernelRow joining_row(KernelRow row, const Intake& intake, bool from_edges, std::uint32_t capacity,
                       double junctions, double joined) {
-  const auto& [geometry, rounds, limits, tuning] = intake.brief;
+  const auto& [geometry, rounds, limits, tuning] = intake.request;
   const double out = joined / intake.edges;
   row.geometry = geometry;
-  row.threads =
-      intake.brief.threads_for(std::clamp(std::bit_ceil(capacity / tuning.join_paths), 32U, 1024U));
+  row.threads = intake.request.threads_for(
+      std::clamp(std::bit_ceil(capacity / tuning.join_paths), 32U, 1024U));
   row.constants.insert(row.constants.end(),
                        {{"FROM_EDGES", from_edges},
                         {"TIER_BITS", intake.tiers.own_bits},
@@ -84,12 +84,14 @@ std::optional<Joining> joins(const Intake& intake) {
   const auto row = [](std::uint32_t matches, std::uint32_t rests) {
     return KernelRow{.name = "join",
                      .file = "kernels/rounds/screen/join.cl",
+                     .shared = kernels::JoinMemory::bytes,
                      .constants = {{"MATCHES", matches}, {"RESTS", rests}}};
   };
   const std::uint32_t capacity = likely_room(paths, kPathClustering);
   const std::uint32_t matches = likely_room(growth * joined, kMatchClustering);
   if (matches >= kMostMatches) return std::nullopt;
   return Joining{
+      intake.tiers,
       joining_row(row(likely_room(joined, kEdgeClustering), 4), intake, true, intake.capacity,
                   pairs, joined),
       joining_row(row(matches, 2 * matches), intake, false, capacity, growth * pairs, joined),
@@ -105,15 +107,16 @@ Joining splices(const Intake& intake) {
   const double branches = at_forks - (live - with_two);
   // Most paths end before their relay's turn. The shares are fitted to the fullest tier.
   const double relayed = ((0.75 * at_forks) + (0.4 * intake.relay_share() * paths)) *
-                         intake.brief.geometry.fine_buckets() /
+                         intake.request.geometry.fine_buckets() /
                          (intake.tiers.first_relay_tiers << intake.tiers.relay_bits);
   const auto row = [](double mean_branches) {
     return KernelRow{.name = "splice",
                      .file = "kernels/rounds/screen/splice.cl",
+                     .shared = kernels::SpliceMemory::bytes,
                      .constants = {{"BRANCHES", likely_room(mean_branches, kEdgeClustering)}}};
   };
   const double joined = with_two + at_forks;
-  return {joining_row(row(branches), intake, true, intake.capacity, live, joined),
+  return {intake.tiers, joining_row(row(branches), intake, true, intake.capacity, live, joined),
           joining_row(row(std::max(branches, relayed / 4)), intake, false,
                       likely_room(std::max(paths, relayed), kEdgeClustering),
                       std::max(live, relayed / 2), joined),
@@ -123,9 +126,9 @@ Joining splices(const Intake& intake) {
 }  // namespace
 
 // Larger tiers take fewer launches, and more of their paths need a relay.
-Tiers Tiers::of(const Brief& brief) {
-  const Geometry& geometry = brief.geometry;
-  const auto wanted = static_cast<unsigned>(std::countr_zero(brief.tuning.tier_buckets));
+Tiers Tiers::of(const PlanRequest& request) {
+  const Geometry& geometry = request.geometry;
+  const auto wanted = static_cast<unsigned>(std::countr_zero(request.tuning.tier_buckets));
   const unsigned most =
       geometry.fine_bits + std::max(geometry.line_bits, kLog2FewestTiers) - kLog2FewestTiers;
   const unsigned bits = std::min(wanted, most);
@@ -140,7 +143,7 @@ std::optional<Joining> Joining::plan(const Draft& draft, unsigned round) {
   const auto joining = draft.geometry.family == Family::cuckaroo ? splices(intake) : joins(intake);
   const auto fits = [&](const KernelRow& row) {
     return row.constant("TURNS") <= kMostTurns &&
-           row.shared_bytes() <= draft.brief.most_shared_bytes();
+           row.shared_bytes() <= draft.request.most_shared_bytes();
   };
   return joining && fits(joining->edges) && fits(joining->paths) ? joining : std::nullopt;
 }

@@ -9,7 +9,7 @@ namespace corella {
 
 // The order in which buckets are joined; see kernels/rounds/screen/paths.cl.
 struct Tiers {
-  [[nodiscard]] static Tiers of(const Brief& brief);
+  [[nodiscard]] static Tiers of(const PlanRequest& request);
 
   [[nodiscard]] std::uint32_t relay_buckets() const { return relay_tiers << relay_bits; }
   bool operator==(const Tiers&) const = default;
@@ -24,6 +24,7 @@ struct Joining {
   // At the start of `round`; nothing if its buckets are too large for the device.
   [[nodiscard]] static std::optional<Joining> plan(const Draft& draft, unsigned round);
 
+  Tiers tiers;
   KernelRow edges;
   KernelRow paths;
   std::uint32_t own_capacity = 0;

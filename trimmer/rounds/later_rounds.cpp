@@ -3,17 +3,31 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/shared_memory.hpp"
 #include "support/format.hpp"
-#include "trimmer/rounds/filters.hpp"
+#include "trimmer/planning/filter.hpp"
 
 namespace corella {
 namespace {
 
-KernelRow gather_row(const Brief& brief) {
+KernelRow tail_row(const Draft& draft) {
+  const PlanRequest& request = draft.request;
+  // A quarter of a bit for each node of one of the graph's lines.
+  const std::uint32_t ample_bytes = std::max(128U, (1U << draft.geometry.offset_bits()) / 32);
+  return with_filter({.name = "tail",
+                      .file = "kernels/rounds/tail.cl",
+                      .shared = kernels::TailMemory::bytes,
+                      .geometry = request.geometry,
+                      .threads = request.tuning.tail_threads,
+                      .traffic = {.taken = {.bytes = 6, .operations = 150}, .kept = {.bytes = 6}}},
+                     std::min(ample_bytes, 1024 * request.tuning.tail_filter_kib), request);
+}
+
+KernelRow gather_row(const PlanRequest& request) {
   return {.name = "gather",
           .file = "kernels/rounds/gather.cl",
-          .geometry = brief.geometry,
-          .threads = brief.plain_threads(),
+          .geometry = request.geometry,
+          .threads = request.plain_threads(),
           .traffic = {.taken = {.bytes = 14}}};
 }
 
@@ -23,7 +37,7 @@ constexpr unsigned kLastRoundToScreen = 21;
 // The first round whose edges are few enough for the tail's Bloom filters, one for each line.
 unsigned first_round_for(const KernelRow& tail, const Draft& draft) {
   // Below four bits, a Bloom filter keeps more dead edges than the plan has room for.
-  const unsigned bits_per_edge = std::max(4U, draft.brief.tuning.tail_bits_per_edge);
+  const unsigned bits_per_edge = std::max(4U, draft.request.tuning.tail_bits_per_edge);
   const double edges =
       32.0 * tail.constant("FILTER_WORDS") * draft.geometry.lines() / bits_per_edge;
   return draft.survival.rounds_to_leave(edges) + 1;
@@ -46,16 +60,13 @@ unsigned team_bits_in(const Schedule& schedule, const KernelRow& tail, unsigned 
 }  // namespace
 
 LaterRounds LaterRounds::plan(Draft& draft, const WholeEdges& whole, bool screened) {
-  const auto& [geometry, rounds, limits, tuning] = draft.brief;
+  const auto& [geometry, rounds, limits, tuning] = draft.request;
   LaterRounds later{.first_round = whole.round,
-                    .last_sieve_round = draft.survival.rounds_to_leave(
-                        1.0 * tuning.sieve_cell_edges * geometry.cells()),
                     .tail = draft.add_kernel(tail_row(draft)),
-                    .gather = draft.add_kernel(gather_row(draft.brief)),
+                    .gather = draft.add_kernel(gather_row(draft.request)),
                     .tables = {draft.add_table(), draft.add_table()}};
   const unsigned first_tail = later.first_tail_round =
       std::max(whole.round + 1, first_round_for(draft.kernels[later.tail], draft));
-  if (later.last_sieve_round > first_tail) later.sieve = draft.add_kernel(sieve_row(draft));
 
   Arena& arena = draft.arena;
   arena.inherit("whole edges", whole.offset, arena.bytes_for(geometry.cells(), whole.room.bytes()),
@@ -87,33 +98,27 @@ LaterRounds LaterRounds::plan(Draft& draft, const WholeEdges& whole, bool screen
 void LaterRounds::schedule(Schedule& schedule, Cells cells, const kernels::Grid& survivors) const {
   const Geometry& geometry = schedule.plan.geometry;
   const std::uint32_t lines = geometry.lines();
-  const bool peeled = peeling && schedule.goal.rounds > peeling->after_rounds;
-  const unsigned last = peeled ? peeling->after_rounds : schedule.goal.rounds;
+  const unsigned last = last_round_for(schedule.goal);
   unsigned tail_rounds = 0;
   for (unsigned round = first_round; round <= last; ++round) {
     const kernels::Grid& in = cells.grid;
     const std::uint32_t table = tables.at(round % 2);
-    kernels::Grid out = recounted(in, table, lines);
+    kernels::Grid out{};
     if (round - first_round < split_rounds.size()) {
       if (screen && screen->round == round) screen->schedule(schedule, cells);
-      out = split_rounds[round - first_round].schedule(schedule, cells, out, 0, lines);
-    } else if (sieve && round <= last_sieve_round && round != first_tail_round) {
-      schedule.add(
-          *sieve, std::min(schedule.multiprocessors, lines),
-          {.in = in, .out = out, .lines = lines, .crosses = lines, .merged = 1, .round = round});
+      const SplitRound& exact = split_rounds[round - first_round];
+      out = exact.schedule(schedule, exact.splitting.splitter_of(schedule, cells), in);
     } else {
       const Room room = std::min(tail_room, schedule.plan.room_after_filter(round));
       out = schedule.grid({areas.at(tail_rounds++ % 2), room, table}, lines);
       const unsigned team_bits = team_bits_in(schedule, schedule.plan.kernels[tail], round);
-      schedule.add(
-          tail, lines,
-          {.in = in, .out = out, .lines = lines, .spread_bits = team_bits, .round = round});
+      schedule.add(tail, lines, {.in = in, .out = out, .spread_bits = team_bits, .round = round});
     }
     cells = {transposed(out)};
   }
-  if (peeled) return peeling->schedule(schedule, cells, survivors);
+  if (peeling && last < schedule.goal.rounds) return peeling->schedule(schedule, cells, survivors);
   schedule.add_threads(gather, geometry.cells(),
-                       {.in = cells.grid, .out = survivors, .lines = lines, .round = last + 1});
+                       {.in = cells.grid, .out = survivors, .round = last + 1});
 }
 
 std::string LaterRounds::description() const {

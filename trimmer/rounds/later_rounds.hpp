@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -13,12 +14,15 @@ namespace corella {
 // What follows any opening:
 //   split rounds  trim the whole edges in place, until a Bloom filter can hold a line's nodes;
 //   the screen    comes before one of those, and abandons most graphs that have no cycle;
-//   the sieve     filters them in place, while the cells are large and have no loose entries;
 //   the tail      filters them from one area into another;
 //   peeling       stands in for all the rounds after those, or else gather ends the graph.
 struct LaterRounds {
   [[nodiscard]] static LaterRounds plan(Draft& draft, const WholeEdges& whole, bool screened);
 
+  // Before peeling, if there is any.
+  [[nodiscard]] unsigned last_round_for(const Goal& goal) const {
+    return peeling ? std::min(peeling->after_rounds, goal.rounds) : goal.rounds;
+  }
   // Ends by listing what is left in `survivors`.
   void schedule(Schedule& schedule, Cells cells, const kernels::Grid& survivors) const;
   [[nodiscard]] std::string description() const;
@@ -28,8 +32,6 @@ struct LaterRounds {
   std::vector<SplitRound> split_rounds;
   std::optional<Screen> screen;
   unsigned first_tail_round = 0;
-  unsigned last_sieve_round = 0;
-  std::optional<KernelId> sieve;
   KernelId tail = 0;
   KernelId gather = 0;
   Room tail_room;

@@ -1,5 +1,7 @@
 #include "trimmer/rounds/recovery.hpp"
 
+#include "kernels/shared_memory.hpp"
+
 #include <algorithm>
 
 namespace corella {
@@ -13,14 +15,16 @@ std::uint32_t recovery_group_edges(const Geometry& geometry) {
 
 }  // namespace
 
-KernelRow Recovery::row(const Brief& brief) {
+KernelRow Recovery::row(const PlanRequest& request) {
   return {
       .name = "recover",
       .file = "kernels/rounds/recover.cl",
-      .geometry = brief.geometry,
-      .threads = brief.plain_threads(),
-      .constants = {{"FILTER_WORDS", 2048}, {"GROUP_EDGES", recovery_group_edges(brief.geometry)}},
-      .traffic = {.swept = {.hashes = brief.geometry.family == Family::cuckaroo ? 2.0 : 1.0}}};
+      .shared = kernels::RecoveryMemory::bytes,
+      .geometry = request.geometry,
+      .threads = request.plain_threads(),
+      .constants = {{"FILTER_WORDS", 2048},
+                    {"GROUP_EDGES", recovery_group_edges(request.geometry)}},
+      .traffic = {.swept = {.hashes = request.geometry.family == Family::cuckaroo ? 2.0 : 1.0}}};
 }
 
 Recovery::Recovery(gpu::Device& device, const gpu::Kernel& kernel, const Geometry& geometry)

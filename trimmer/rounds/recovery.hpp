@@ -16,7 +16,7 @@ class Recovery {
   static constexpr std::uint32_t kEdges = 2047;
   static constexpr std::uint64_t kMemoryBytes = sizeof(std::uint32_t) * (kNodes + 1 + kEdges);
 
-  [[nodiscard]] static KernelRow row(const Brief& brief);
+  [[nodiscard]] static KernelRow row(const PlanRequest& request);
 
   Recovery(gpu::Device& device, const gpu::Kernel& kernel, const Geometry& geometry);
 

@@ -9,9 +9,9 @@ constexpr std::uint32_t kFewestScratchLines = 4;
 
 }  // namespace
 
-std::uint64_t Screen::counts_bytes(const Brief& brief) {
-  const Geometry& geometry = brief.geometry;
-  const std::uint64_t relay_buckets = Tiers::of(brief).relay_buckets();
+std::uint64_t Screen::counts_bytes(const PlanRequest& request) {
+  const Geometry& geometry = request.geometry;
+  const std::uint64_t relay_buckets = Tiers::of(request).relay_buckets();
   return 4 * (geometry.fine_buckets() + (2 * (relay_buckets + geometry.cells())));
 }
 
@@ -20,10 +20,10 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round,
   const auto joining = Joining::plan(draft, round);
   if (!joining) return std::nullopt;
   Screen screen{.round = round,
-                .tiers = Tiers::of(draft.brief),
+                .tiers = joining->tiers,
                 .own_capacity = joining->own_capacity,
                 .relay_capacity = joining->relay_capacity};
-  const Geometry& geometry = draft.brief.geometry;
+  const Geometry& geometry = draft.request.geometry;
   const std::uint32_t buckets = geometry.fine_buckets();
   const std::uint32_t relay_buckets = screen.tiers.relay_buckets();
 
@@ -39,7 +39,8 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round,
   if (!arena.fits() || (!done && room < kFewestScratchLines * line_bytes)) return std::nullopt;
 
   draft.arena = arena;
-  const std::uint64_t scratch_bytes = std::min(room, draft.brief.tuning.scratch_lines * line_bytes);
+  const std::uint64_t scratch_bytes =
+      std::min(room, draft.request.tuning.scratch_lines * line_bytes);
   screen.splitting =
       done ? *done
            : Splitting::plan(draft, round,
@@ -49,7 +50,7 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round,
   screen.dismiss = draft.add_kernel({.name = "dismiss",
                                      .file = "kernels/rounds/screen/dismiss.cl",
                                      .geometry = geometry,
-                                     .threads = draft.brief.plain_threads(),
+                                     .threads = draft.request.plain_threads(),
                                      .stage = "rejoin"});
   screen.sizes_table = draft.add_counts(buckets + relay_buckets);
   screen.relays_table = draft.add_counts(relay_buckets);
@@ -57,7 +58,7 @@ std::optional<Screen> Screen::plan(Draft& draft, unsigned round,
 }
 
 void Screen::schedule(Schedule& schedule, Cells& cells) const {
-  if (schedule.goal.cycle_length == 0 || schedule.goal.cycle_length > kLongestCycle) return;
+  if (!runs_for(schedule.goal)) return;
   const Geometry& geometry = schedule.plan.kernels[join_paths].geometry;
   kernels::ScreenStep step{.own_offset = own.offset,
                            .relay_offset = relayed.offset,
@@ -67,7 +68,7 @@ void Screen::schedule(Schedule& schedule, Cells& cells) const {
                            .relays = relays_table,
                            .cycle_length = schedule.goal.cycle_length,
                            .round = round};
-  splitting.schedule(schedule, cells, 0, geometry.lines(),
+  splitting.schedule(schedule, splitting.splitter_of(schedule, cells),
                      [&](const kernels::Grid& fine, std::uint32_t first, std::uint32_t lines) {
                        step.in = fine;
                        step.first_bucket = first * geometry.fines();

@@ -16,15 +16,17 @@ namespace kernels {
 struct Screen {
   static constexpr unsigned kLongestCycle = 255;  // what a path has bits to measure
 
+  [[nodiscard]] static bool runs_for(const Goal& goal) {
+    return goal.cycle_length > 0 && goal.cycle_length <= kLongestCycle;
+  }
   // What it adds to a plan's counts buffer.
-  [[nodiscard]] static std::uint64_t counts_bytes(const Brief& brief);
+  [[nodiscard]] static std::uint64_t counts_bytes(const PlanRequest& request);
   // At the start of `round`; nothing if its buckets are too large for the device. It splits the
   // edges unless that is `done`.
   [[nodiscard]] static std::optional<Screen> plan(Draft& draft, unsigned round,
                                                   const std::optional<Splitting>& done);
 
-  // Leaves the edges as they are. It adds nothing unless the goal names a length that it can
-  // measure.
+  // Leaves the edges as they are. It adds nothing unless it runs for the goal.
   void schedule(Schedule& schedule, Cells& cells) const;
   bool operator==(const Screen&) const = default;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/shared_memory.hpp"
 #include "trimmer/planning/rings.hpp"
 
 namespace corella {
@@ -10,30 +11,25 @@ namespace {
 // Of the rounds before the screen. In later ones a few more entries are stored loose.
 constexpr double kUsualSurvivors = 0.74;
 
-KernelRow trim_row(const Brief& brief, SplitRound::Output output, double surviving) {
-  const Tuning& tuning = brief.tuning;
+KernelRow trim_row(const PlanRequest& request, SplitRound::Output output, double surviving) {
+  const Tuning& tuning = request.tuning;
   const bool hashes = output == SplitRound::Output::whole_survivors;
-  const bool emits_dead = output == SplitRound::Output::dead_indices;
-  KernelRow row{.name = "trim",
-                .file = "kernels/rounds/trim.cl",
-                .geometry = brief.geometry,
-                .threads = tuning.trim_threads,
-                .constants = {{"BITMAP_WORDS", brief.geometry.fine_node_words()},
-                              {"HASH_FAR_END", hashes},
-                              {"EMIT_DEAD", emits_dead}},
-                .traffic = {.taken = {.bytes = 6, .operations = 100}, .kept = {.bytes = 6}}};
-  RingWishes wishes{
-      tuning.trim_quads, tuning.packet, brief.geometry.lines(), true, kUsualSurvivors, 1.5};
+  KernelRow row{
+      .name = "trim",
+      .file = "kernels/rounds/trim.cl",
+      .shared = kernels::TrimMemory::bytes,
+      .geometry = request.geometry,
+      .threads = tuning.trim_threads,
+      .constants = {{"BITMAP_WORDS", request.geometry.fine_node_words()}, {"HASH_FAR_END", hashes}},
+      .traffic = {.taken = {.bytes = 6, .operations = 100}, .kept = {.bytes = 6}}};
+  RingWishes wishes{tuning.trim_quads, tuning.packet, request.geometry.lines(), kUsualSurvivors,
+                    1.5};
   if (hashes) {
     row.threads = tuning.hash_threads;
     row.traffic.kept.hashes = 1;
-    wishes = {tuning.hash_quads, tuning.packet, brief.geometry.lines(), true, surviving, 1};
-  } else if (emits_dead) {
-    row.traffic = {.taken = {.bytes = 10, .operations = 80}, .kept = {.bytes = -4}};
-    wishes.with_halves = false;
-    wishes.arriving = 0.55;
+    wishes = {tuning.hash_quads, tuning.packet, request.geometry.lines(), surviving, 1};
   }
-  return with_rings(row, wishes, brief);
+  return with_rings(row, wishes, request);
 }
 
 }  // namespace
@@ -41,14 +37,14 @@ KernelRow trim_row(const Brief& brief, SplitRound::Output output, double survivi
 SplitRound SplitRound::plan(Draft& draft, const Splitting& splitting, Output output) {
   const unsigned round = splitting.round;
   const KernelId trim = draft.add_kernel(
-      trim_row(draft.brief, output,
+      trim_row(draft.request, output,
                draft.survival.mean_after(round) / draft.survival.mean_after(round - 1)));
   return {splitting, trim, draft.add_table(),
-          std::min(splitting.spread_for(draft, trim), draft.brief.geometry.fine_bits)};
+          std::min(splitting.spread_for(draft, trim), draft.request.geometry.fine_bits)};
 }
 
-kernels::Grid SplitRound::schedule(Schedule& schedule, const Cells& in, kernels::Grid out,
-                                   std::uint32_t first_line, std::uint32_t lines) const {
+kernels::Grid SplitRound::schedule(Schedule& schedule, const LineLauncher& split,
+                                   kernels::Grid out) const {
   const std::uint32_t all_lines = schedule.plan.geometry.lines();
   out = recounted(out, out_table, all_lines);
   const auto add_trim = [&](const kernels::Grid& fine, std::uint32_t first, std::uint32_t count) {
@@ -56,12 +52,11 @@ kernels::Grid SplitRound::schedule(Schedule& schedule, const Cells& in, kernels:
                  {.in = fine,
                   .out = out,
                   .first_line = first,
-                  .lines = count,
                   .spread_bits = spread_bits,
                   .round = splitting.round},
                  1.0 * count / all_lines);
   };
-  splitting.schedule(schedule, in, first_line, lines, add_trim);
+  splitting.schedule(schedule, split, add_trim);
   return out;
 }
 

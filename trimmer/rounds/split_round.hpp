@@ -10,14 +10,12 @@ struct SplitRound {
   enum class Output : std::uint8_t {
     survivors,
     whole_survivors,  // their edge index replaced by the node that it leads to
-    dead_indices,
   };
 
   [[nodiscard]] static SplitRound plan(Draft& draft, const Splitting& splitting, Output output);
 
-  // Trims some lines of `in` into the same lines of `out`, and returns `out` with its new counts.
-  kernels::Grid schedule(Schedule& schedule, const Cells& in, kernels::Grid out,
-                         std::uint32_t first_line, std::uint32_t lines) const;
+  // Trims what `split` sorts into the same lines of `out`, and returns `out` with its new counts.
+  kernels::Grid schedule(Schedule& schedule, const LineLauncher& split, kernels::Grid out) const;
   bool operator==(const SplitRound&) const = default;
 
   Splitting splitting;

@@ -9,9 +9,8 @@
 namespace corella {
 namespace {
 
-// These three were chosen on an H100, the last with --imitate; docs/performance.md has the figures.
-constexpr Tuning kDatacentre{.wide = 1, .sieve_cell_edges = 16};
-constexpr Tuning kOpenCl{};  // without sieve, which is slow where a driver has no warps
+// These two were chosen on an H100, the last with --imitate; docs/performance.md has the figures.
+constexpr Tuning kDatacentre{.wide = 1};
 // A GeForce multiprocessor holds one group with the usual rings, so that group needs more threads.
 // The seed is bound by hashing, and gains more from three groups with short packets.
 constexpr Tuning kGeForce{.seed_quads = 1,
@@ -23,8 +22,7 @@ constexpr Tuning kGeForce{.seed_quads = 1,
                           .hash_quads = 1,
                           .seed_packet = 8,
                           .group_kilo_edges = 256,
-                          .groups_per_multiprocessor = 4,
-                          .sieve_cell_edges = 16};
+                          .groups_per_multiprocessor = 4};
 // Never run. GCN's compute unit has 64 KiB of local memory, and holds one group of each kernel that
 // scatters. RDNA's pair of them has 128 KiB, and holds three of the seed's.
 constexpr Tuning kRadeon = [] {
@@ -32,9 +30,10 @@ constexpr Tuning kRadeon = [] {
   tuning.seed_threads = 512;
   return tuning;
 }();
-// GCN has too few registers for a larger tile.
+// GCN has too few registers for larger groups of these kernels.
 constexpr Tuning kRadeonBeforeRdna = [] {
   Tuning tuning = kRadeon;
+  tuning.list_threads = 512;
   tuning.tile_threads = 512;
   tuning.tile_quads = 2;
   return tuning;
@@ -43,10 +42,9 @@ constexpr std::uint32_t kGeForceSharedBytes = 100 * 1024;
 
 constexpr std::array kOffOn{0U, 1U};
 constexpr std::array kLeanRounds{0U, 1U, 2U, 3U, 4U, 5U};
-constexpr std::array kPostQuads{4U, 5U, 6U, 7U, 8U};
-constexpr std::array kSlices{2U, 4U, 5U, 6U, 8U, 12U, 15U};
-constexpr std::array kNotes{16U, 17U, 18U, 19U, 20U, 21U};
-constexpr std::array kPasses{1U, 2U, 3U, 4U};
+constexpr std::array kListThreads{512U, 1024U};
+constexpr std::array kNotes{16U, 17U, 18U, 19U, 20U, 21U, 22U, 23U, 24U};
+constexpr std::array kRotations{0U, 1U, 2U};
 constexpr std::array kTileRounds{0U, 3U, 4U, 5U, 6U, 7U, 8U};
 constexpr std::array kCuts{2U, 9U, 12U, 16U};
 constexpr std::array kSeedThreads{64U, 128U, 256U};
@@ -54,7 +52,7 @@ constexpr std::array kSeedKib{21U, 32U, 48U, 64U, 74U, 96U};
 constexpr std::array kScreenRounds{0U, 4U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 13U, 15U, 17U, 21U};
 constexpr std::array kJoinPaths{4U, 8U, 16U};
 constexpr std::array kTierBuckets{64U, 128U, 256U, 512U, 1024U};
-constexpr std::array kLanes{0U, 1U, 2U, 3U};
+constexpr std::array kWorkspaces{0U, 1U, 2U, 3U};
 constexpr std::array kLines{1U, 2U, 4U, 8U, 16U, 32U, 64U, 128U, 256U};
 constexpr std::array kThreads{64U, 128U, 256U, 512U, 1024U};
 constexpr std::array kQuads{1U, 2U, 4U};
@@ -64,19 +62,17 @@ constexpr std::array kPackets{4U, 8U, 16U, 32U};
 constexpr std::array kFilterKib{16U, 32U, 48U, 64U, 96U, 112U, 224U};
 constexpr std::array kBitsPerEdge{2U, 3U, 4U, 5U, 6U, 8U, 12U};
 constexpr std::array kPeelKiloEdges{0U, 256U, 512U, 1024U, 2048U, 4096U};
-constexpr std::array kCellEdges{0U, 16U, 32U, 64U, 128U, 256U};
 
 constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"wide", &Tuning::wide, kOffOn},
     {"posted", &Tuning::posted, kOffOn},
     {"lean_rounds", &Tuning::lean_rounds, kLeanRounds},
-    {"lanes", &Tuning::lanes, kLanes},
+    {"lanes", &Tuning::workspaces, kWorkspaces},
     {"scratch_lines", &Tuning::scratch_lines, kLines},
+    {"multiplied_rotations", &Tuning::multiplied_rotations, kRotations},
+    {"list_threads", &Tuning::list_threads, kListThreads},
     {"post_threads", &Tuning::post_threads, kThreads},
-    {"post_quads", &Tuning::post_quads, kPostQuads},
-    {"post_slices", &Tuning::post_slices, kSlices},
     {"envelope_notes", &Tuning::envelope_notes, kNotes},
-    {"judge_passes", &Tuning::judge_passes, kPasses},
     {"tile_rounds", &Tuning::tile_rounds, kTileRounds},
     {"tile_split", &Tuning::tile_split, kOffOn},
     {"tile_cuts", &Tuning::tile_cuts, kCuts},
@@ -102,20 +98,11 @@ constexpr auto kKnobs = std::to_array<TuningKnob>({
     {"join_paths", &Tuning::join_paths, kJoinPaths},
     {"tier_buckets", &Tuning::tier_buckets, kTierBuckets},
     {"sieve_threads", &Tuning::sieve_threads, kThreads},
-    {"sieve_cell_edges", &Tuning::sieve_cell_edges, kCellEdges},
     {"tail_threads", &Tuning::tail_threads, kThreads, true},
     {"tail_filter_kib", &Tuning::tail_filter_kib, kFilterKib, true},
     {"tail_bits_per_edge", &Tuning::tail_bits_per_edge, kBitsPerEdge, true},
     {"peel_kilo_edges", &Tuning::peel_kilo_edges, kPeelKiloEdges, true},
 });
-
-// Scripts may still name these.
-constexpr auto kRetiredKnobs =
-    std::to_array<std::string_view>({"resident_threads", "sieve_bits_per_edge"});
-
-bool is_retired(const std::vector<std::string>& sides) {
-  return sides.size() == 2 && std::ranges::count(kRetiredKnobs, sides[0]) > 0;
-}
 
 const TuningKnob& knob_named(std::string_view name) {
   const auto* const knob = std::ranges::find(kKnobs, name, &TuningKnob::name);
@@ -132,7 +119,7 @@ const TuningKnob& knob_named(std::string_view name) {
 Tuning default_tuning(const gpu::DeviceInfo& device) {
   if (device.vendor == gpu::Vendor::amd)
     return device.architecture.starts_with("gfx1") ? kRadeon : kRadeonBeforeRdna;
-  if (!device.architecture.starts_with("sm_")) return kOpenCl;
+  if (!device.architecture.starts_with("sm_")) return {};
   return device.shared_memory_bytes <= kGeForceSharedBytes ? kGeForce : kDatacentre;
 }
 
@@ -142,18 +129,9 @@ bool is_knob(std::string_view name) {
   return std::ranges::count(kKnobs, lower_case(trimmed(name)), &TuningKnob::name) > 0;
 }
 
-std::vector<std::string> retired_knobs_in(std::string_view assignments) {
-  std::vector<std::string> names;
-  for (const auto& assignment : split(lower_case(assignments), ",")) {
-    if (const auto sides = split(assignment, "="); is_retired(sides)) names.push_back(sides[0]);
-  }
-  return names;
-}
-
 Tuning adjusted(Tuning tuning, std::string_view assignments) {
   for (const auto& assignment : split(lower_case(assignments), ",")) {
     const auto sides = split(assignment, "=");
-    if (is_retired(sides)) continue;
     const auto& knob = knob_named(sides.size() == 2 ? sides[0] : assignment + "=");
     const auto choice = std::ranges::find(knob.choices, to_integer(sides[1]));
     if (choice == knob.choices.end()) {

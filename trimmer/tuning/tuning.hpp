@@ -13,18 +13,18 @@ namespace corella {
 // the device or the graph is too small for them.
 struct Tuning {
   unsigned wide = 0;            // 1: the wide opening may be chosen
-  unsigned posted = 1;          // the same for the posted one
-  unsigned lean_rounds = 0;     // so many, if they fit; 0: as many as cost the least
-  unsigned lanes = 0;           // graphs side by side, if memory allows; 0: as pays best
+  unsigned posted = 1;          // 0: the posted one is chosen only where no other fits
+  unsigned lean_rounds = 0;     // posted ones, if they fit; 0: as many as cost the least
+  unsigned workspaces = 0;      // graphs side by side, if memory allows; 0: as pays best
   unsigned scratch_lines = 64;  // lines split at a time, at most
-  unsigned post_threads = 1024;
-  unsigned post_quads = 8;       // in a tile, at most
-  unsigned post_slices = 2;      // at least
-  unsigned envelope_notes = 18;  // on average; fuller envelopes spill more
-  unsigned judge_passes = 1;     // at least; more passes need fewer slices
-  unsigned tile_rounds = 0;      // of the tiled opening; 0: as many as cost the least
-  unsigned tile_split = 1;       // 1: its last round may fill fine buckets, and so spare a split
-  unsigned tile_cuts = 2;        // of a line, at least
+  unsigned list_threads = 1024;
+  unsigned post_threads = 512;
+  unsigned envelope_notes = 22;       // on average, of every 24 places; fuller envelopes spill more
+  unsigned multiplied_rotations = 1;  // of SipHash's four, which CUDA moves to the multiplier
+
+  unsigned tile_rounds = 0;  // of the tiled opening; 0: as many as cost the least
+  unsigned tile_split = 1;   // 1: its last round may fill fine buckets, and so spare a split
+  unsigned tile_cuts = 2;    // of a line, at least
   unsigned tile_seed_threads = 128;
   unsigned tile_seed_kib = 32;  // of shared memory for each group
   unsigned tile_threads = 1024;
@@ -47,7 +47,6 @@ struct Tuning {
   unsigned join_paths = 16;     // for each thread of the screen, if there are threads enough
   unsigned tier_buckets = 256;  // that the screen joins side by side, at most
   unsigned sieve_threads = 1024;
-  unsigned sieve_cell_edges = 0;  // smaller cells are left to the tail; 0: any size is
   unsigned tail_threads = 1024;
   unsigned tail_filter_kib = 96;
   unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many, and at least 4
@@ -70,10 +69,7 @@ struct TuningKnob {
 
 [[nodiscard]] bool is_knob(std::string_view name);
 
-// The knobs of earlier releases that `assignments` name, and that no longer do anything.
-[[nodiscard]] std::vector<std::string> retired_knobs_in(std::string_view assignments);
-
-// Applies "name=value,name=value", passing over retired knobs. Throws a usage Error.
+// Applies "name=value,name=value". Throws a usage Error.
 [[nodiscard]] Tuning adjusted(Tuning tuning, std::string_view assignments);
 
 // The assignments that turn `base` into `tuning`; empty if there are none.

@@ -52,16 +52,15 @@ std::uint64_t count_in(const Json& entry, const char* key) {
   return value;
 }
 
-// An entry that names no puzzle is Cuckatoo's.
 Puzzle puzzle_in(const Json& entry) {
   const auto edge_bits = count_in(entry, "edge_bits");
   if (edge_bits < kMinEdgeBits || edge_bits > kMaxEdgeBits) {
     throw Error{Fault::usage, "\"edge_bits\" is not from {} to {}.", kMinEdgeBits, kMaxEdgeBits};
   }
-  if (!entry.contains("puzzle")) return {static_cast<unsigned>(edge_bits)};
-  const auto puzzle = puzzle_named(entry.at("puzzle").get<std::string>());
-  if (!puzzle || puzzle->edge_bits != edge_bits)
-    throw Error{Fault::usage, "\"puzzle\" names none that has {} edge bits.", edge_bits};
+  const auto puzzle = puzzle_of_size(
+      edge_bits, entry.contains("puzzle") ? std::optional{entry.at("puzzle").get<std::string>()}
+                                          : std::nullopt);
+  if (!puzzle) throw Error{Fault::usage, "\"puzzle\" names none that has {} edge bits.", edge_bits};
   return *puzzle;
 }
 

@@ -11,8 +11,8 @@
 #include "pow/puzzle.hpp"
 #include "trimmer/tuning/tuning.hpp"
 
-// What `corella tune` has found for one model of card on one back end. docs/commands.md has the
-// format.
+// What `corella tune` has found for one model of card on one back end.
+// docs/commands.md has the format.
 namespace corella {
 
 inline constexpr std::uint64_t kUncapped = std::numeric_limits<std::uint64_t>::max();

@@ -2,7 +2,7 @@
 //
 //   pick_bytes     Each hex digit of `choice` names a byte: 0 to 3 are a's, and 4 to 7 are b's.
 //   funnel_left    The high word of   high | low   after a shift by 1 to 31 bits.
-//   funnel_by_16   The same by 16 bits, on the multiplier, which a hash leaves idle.
+//   funnel_by_N    The same by 13 or 16 bits, on the multiplier, which a hash leaves idle.
 //   add_high_half  sum + (word >> 16) * factor,   for a factor below 256, on the multiplier too.
 //   from_halves    A 64-bit value that stays in the two registers.
 //   load_passing   For what is read for the last time, so that it leaves the cache first.
@@ -117,11 +117,17 @@ DEVICE u32 add_high_half(u32 sum, u32 word, u32 factor) {
 DEVICE u32 funnel_by_16(u32 low, u32 high) {
   return add_high_half(high * (gridDim.y << 16), low, 1);
 }
+// Read as a float, a half word is subnormal. So a product that is rounded down shifts it exactly.
+DEVICE u32 funnel_by_13(u32 low, u32 high) {
+  const float top = __uint_as_float(add_high_half(0, low, 1));
+  return high * (gridDim.y << 13) + __float_as_uint(__fmul_rz(top, 0.125f));
+}
 
 #else
 
 DEVICE u32 add_high_half(u32 sum, u32 word, u32 factor) { return sum + (word >> 16) * factor; }
 DEVICE u32 funnel_by_16(u32 low, u32 high) { return funnel_left(low, high, 16); }
+DEVICE u32 funnel_by_13(u32 low, u32 high) { return funnel_left(low, high, 13); }
 
 #endif
 

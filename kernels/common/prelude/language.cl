@@ -12,7 +12,16 @@ typedef unsigned int u32;
 #define UNROLL_BY(turns) PRAGMA(unroll turns)
 #define NO_UNROLL UNROLL_BY(1)
 
-// The host works SHARED_BYTES out from the struct's own text (kernels/shared_memory.hpp).
+// A kernel's shared memory is declared in a header that the host compiles too, to learn its size
+// (kernels/shared_memory.hpp). ROW names a constant of the kernel's row. There may be no padding.
+#define BEGIN_SHARED(Type) typedef struct {
+#define SHARED_WORD(name) u32 name
+#define SHARED_ARRAY(Element, name, length) Element name[length]
+#define SHARED_PART(Type, name) Type name
+#define END_SHARED(Type) \
+  }                      \
+  Type;
+#define ROW(constant) constant
 #define CHECK_SHARED_BYTES(Type) (void)sizeof(char[sizeof(Type) == SHARED_BYTES ? 1 : -1])
 
 #ifdef __has_builtin
@@ -27,6 +36,8 @@ typedef unsigned long long u64;
 
 #define INLINE_PTX
 #define PTX asm
+// Between accesses to the same memory as different types.
+#define KEEP_ORDER() asm volatile("" ::: "memory")
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, RESIDENT_GROUPS)
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
@@ -73,6 +84,7 @@ typedef ulong u64;
 #endif
 
 #define PTX __asm__
+#define KEEP_ORDER()  // vectors may alias anything here
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) WARP_SIZE_ATTRIBUTE
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global

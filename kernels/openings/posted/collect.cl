@@ -1,52 +1,60 @@
-// collect: looks up each receipt in its envelope's reply.
-// Work:  one group for each BUNDLE of tiles, whose replies from one mailbox fill a sector.
+// collect: looks up each receipt in its tile's replies.
+// Work:  one group for each BUNDLE of tiles, whose replies from one fine bucket fill whole sectors.
 // In:    receipts and replies.
-// Out:   the slice's verdicts.
-// Costs: about 2.4 B for each edge. Bound by bandwidth.
+// Out:   the lists' tags, with a bit for each entry that has died.
+// Costs: 2.2 B read and 0.13 B written for each edge. Bound by bandwidth.
 
 #include "kernels/openings/posted/mail.cl"
+#include "kernels/openings/posted/collect.h"
 
-typedef struct {
-  u32 replies[BUNDLE * MAILBOXES + 1];  // by tile; a pace that found no edge reads one further
-} CollectMemory;
+// Replies are copied in halves of a word, which is what all sizes of envelope have in common.
+#define ENVELOPE_HALVES (PLACES / 16)
+#define SPILL_HALVES (SPILLS / 16)
+#define TILE_HALVES (FINES * ENVELOPE_HALVES + SPILL_HALVES)
 
-DEVICE u32 verdict_for(LOCAL const u32* replies, u32 receipt) {
-  return ((LOCAL const u8*)replies)[receipt / 32 * 4 + receipt % 4] >> receipt / 4 % 8 & 1;
+DEVICE void load_replies(LOCAL u16* replies, const Arena arena, const MailStep step, u32 line,
+                         u32 first_tile) {
+  UNROLL_BY(4)
+  for (u32 i = thread_index(); i < FINES * BUNDLE * ENVELOPE_HALVES; i += THREADS) {
+    const u32 fine = i / (BUNDLE * ENVELOPE_HALVES), nth = i % (BUNDLE * ENVELOPE_HALVES);
+    GLOBAL const u16* const from = (GLOBAL u16*)replies_from(arena, step, line, fine);
+    replies[nth / ENVELOPE_HALVES * TILE_HALVES + fine * ENVELOPE_HALVES + nth % ENVELOPE_HALVES] =
+        from[first_tile * ENVELOPE_HALVES + nth];
+  }
+  NO_UNROLL
+  for (u32 i = thread_index(); i < BUNDLE * SPILL_HALVES; i += THREADS) {
+    GLOBAL const u16* const from = (GLOBAL u16*)spill_replies_of(arena, step, line);
+    replies[i / SPILL_HALVES * TILE_HALVES + FIRST_SPILL / 16 + i % SPILL_HALVES] =
+        from[first_tile * SPILL_HALVES + i];
+  }
 }
 
-KERNEL void collect(STEP_PARAMETERS(PostedStep)) {
+DEVICE u32 deaths_among(const Octet receipts, LOCAL const u16* replies) {
+  u32 deaths = 0;
+  UNROLL
+  for (u32 i = 0; i < 8; ++i) {
+    const u32 receipt = min(entry_of(receipts, i), FIRST_SPILL + SPILLS - 1);
+    deaths |= (replies[receipt / 16] >> receipt % 16 & 1) << i;
+  }
+  return deaths;
+}
+
+KERNEL void collect(STEP_PARAMETERS(MailStep)) {
   SHARED(CollectMemory, memory);
   const Arena arena = STEP_ARENA;
-  const u32 first = group_index() * BUNDLE;
-  const u32 end =
-      *abandoned_ticket == ticket ? 0 : min(first + BUNDLE, numbers_in_use(arena, step));
-  for (u32 i = thread_index(); i < BUNDLE / 4 * MAILBOXES && first < end; i += THREADS) {
-    const u32 mailbox = i / (BUNDLE / 4), tile = i % (BUNDLE / 4) * 4;
-    const uint4 four = *(GLOBAL uint4*)(replies_from(arena, step, mailbox) + first + tile);
-    LOCAL u32* const to = memory->replies + tile * MAILBOXES + mailbox;
-    to[0] = four.x, to[MAILBOXES] = four.y, to[2 * MAILBOXES] = four.z, to[3 * MAILBOXES] = four.w;
-  }
+  const u32 line = step.first_line + group_index() / bundles_in(step);
+  const u32 first_tile = group_index() % bundles_in(step) * BUNDLE;
+  const bool abandoned = was_abandoned(abandoned_id, graph_id);
+  if (!abandoned) load_replies(memory->replies, arena, step, line, first_tile);
   sync_group();
 
+  GLOBAL const Octet* const receipts = receipts_of(arena, step, line);
+  GLOBAL u8* const tags = line_at(arena, step.lists, line).tags;
+  const u32 first = first_tile * step.tile_octets;
   NO_UNROLL
-  for (u32 number = first; number < end; ++number) {
-    LOCAL const u32* const replies = memory->replies + (number - first) * MAILBOXES;
-    GLOBAL const uint2* const receipts = receipts_of(arena, step, number);
-    GLOBAL u32* const verdicts =
-        verdicts_of(arena, step, number % step.routes, step.slice) + number / step.routes * WALKERS;
-    UNROLL
-    for (u32 turn = 0; turn < WALKERS / THREADS; ++turn) {
-      const u32 walker = turn * THREADS + thread_index();
-      u32 verdict = 0;
-      UNROLL
-      for (u32 q = 0; q < QUADS; ++q) {
-        const uint2 four = receipts[q * WALKERS + walker];
-        verdict += verdict_for(replies, four.x & 0xffff) << 4 * q;
-        verdict += verdict_for(replies, four.x >> 16) << (4 * q + 1);
-        verdict += verdict_for(replies, four.y & 0xffff) << (4 * q + 2);
-        verdict += verdict_for(replies, four.y >> 16) << (4 * q + 3);
-      }
-      verdicts[walker] = verdict;
-    }
+  for (u32 i = thread_index(); i < (abandoned ? 0 : BUNDLE * step.tile_octets); i += THREADS) {
+    if (!holds_octet(arena, step.lists, line, first + i)) continue;
+    tags[index_at(step.lists, first + i)] = deaths_among(
+        load_passing4(receipts + first + i), memory->replies + i / step.tile_octets * TILE_HALVES);
   }
 }

@@ -1,72 +1,54 @@
-// deposit: retraces every walk of every slice, and gives each edge its verdict.
-// Work:  one thread for each walker.
-// In:    labels and verdicts.
-// Out:   the live-edge bitmap.
-// Costs: about 0.8 B for each edge of the graph, live or not.
+// deposit: for a round in slices, takes the edges that have died out of the bitmap of live ones.
+// Work:  one group for each page. A team of threads takes its octets from one list at a time.
+// In:    lists, as collect has tagged them.
+// Out:   the live edges and, if SLICED, those that the round's later slices have yet to judge.
+// Costs: 2.2 B read for each edge, and the bitmaps read and written. Bound by bandwidth.
 
-#include "kernels/openings/posted/mail.cl"
+#include "kernels/openings/posted/lists.cl"
+#include "kernels/openings/posted/deposit.h"
 
-// One walker's verdicts in one slice, as a queue of bits.
-typedef struct {
-  u64 bits;
-  u32 held;
-  u32 next;  // loaded ahead of need
-  u32 at;    // where that lies
-} Queue;
+#define TEAM 8
 
-// Returns those of `members` that live on.
-DEVICE u32 survivors_among(u32 members, Queue* queue, GLOBAL const u32* verdicts, u32 last) {
-  const u32 paces = max(ones_in(members), 1u);
-  while (queue->held < paces) {
-    queue->bits |= (u64)low_bits(queue->next, PACES) << queue->held;
-    queue->held += PACES;
-    queue->at = min(queue->at + WALKERS, last);
-    queue->next = verdicts[queue->at];
+DEVICE void deposit_octet(LOCAL DepositMemory* memory, const Octet octet, u32 deaths) {
+  UNROLL
+  for (u32 i = 0; i < 8; ++i) {
+    const u32 entry = low_of(entry_of(octet, i)), bit = 1u << entry % 32;
+    const bool is_dead = (deaths >> i & 1) & !is_filler(octet, i, 0);
+    local_or(memory->dead + entry / 32, is_dead ? bit : 0);
+    if (SLICED) local_or(memory->judged + entry / 32, bit);
   }
-  u32 alive = 0;
-  NO_UNROLL
-  for (u32 bits = queue->bits; members != 0; bits >>= 4) {
-    UNROLL
-    for (u32 i = 0; i < 4; ++i) {
-      const u32 rest = members & (members - 1);
-      if (bits >> i & 1) alive |= members ^ rest;
-      members = rest;
-    }
-  }
-  queue->bits >>= paces;
-  queue->held -= paces;
-  return alive;
 }
 
-KERNEL void deposit(STEP_PARAMETERS(PostedStep)) {
-  const Arena arena = STEP_ARENA;
-  const u32 route = group_index() / (WALKERS / THREADS), walker = global_index() % WALKERS;
-  const u32 end = *abandoned_ticket == ticket ? 0 : words_in(step, route);
-  const u32 last = (step.tiles - 1) * WALKERS + walker;
-  Queue queues[SLICES];
-  UNROLL
-  for (u32 slice = 0; slice < SLICES; ++slice) {
-    const Queue queue = {0, 0, verdicts_of(arena, step, route, slice)[walker], walker};
-    queues[slice] = queue;
-  }
-  Labels next[BANKS];
-  UNROLL
-  for (u32 bank = 0; bank < BANKS; ++bank) next[bank] = labels_of(arena, step, route, bank)[walker];
-
+DEVICE void deposit_line(LOCAL DepositMemory* memory, const Arena arena, const Lists lists,
+                         u32 line) {
+  const u32 page = group_index(), list = page / lists.segment_pages * lists.stride;
+  const u32 first = page % lists.segment_pages == 0 ? 0 : ends_of(arena, lists, page - 1)[line];
+  const u32 end = ends_of(arena, lists, page)[line];
+  const Line in = line_at(arena, lists, line);
   NO_UNROLL
-  for (u32 word = walker; word < end; word += WALKERS) {
-    Labels labels[BANKS];
-    UNROLL
-    for (u32 bank = 0; bank < BANKS; ++bank) {
-      labels[bank] = next[bank];
-      if (word + WALKERS < end) next[bank] = labels_of(arena, step, route, bank)[word + WALKERS];
-    }
-    u32 alive = 0;
-    UNROLL
-    for (u32 slice = 0; slice < SLICES; ++slice) {
-      alive |= survivors_among(members_of(labels[bank_of(slice)], slice), queues + slice,
-                               verdicts_of(arena, step, route, slice), last);
-    }
-    *alive_word(arena, step, first_word_of(step, route) + word) = alive;
+  for (u32 i = first + thread_index() % TEAM; i < end; i += TEAM) {
+    deposit_octet(memory, in.octets[list + i], in.tags[list + i]);
+  }
+}
+
+KERNEL void deposit(STEP_PARAMETERS(DepositStep)) {
+  SHARED(DepositMemory, memory);
+  const Arena arena = STEP_ARENA;
+  const bool abandoned = was_abandoned(abandoned_id, graph_id);
+  clear_shared(memory->dead, (1 + SLICED) * BITMAP_WORDS);
+  if (sync_group_to_leave(abandoned)) return;
+  NO_UNROLL
+  for (u32 i = thread_index() / TEAM; i < (abandoned ? 0 : step.lists.lines); i += THREADS / TEAM) {
+    deposit_line(memory, arena, step.lists, step.lists.first_line + i);
+  }
+  sync_group();
+
+  GLOBAL u32* const alive = bits_of(arena, step.alive_offset, group_index());
+  GLOBAL u32* const unjudged = bits_of(arena, step.unjudged_offset, group_index());
+  const bool is_first_slice = step.lists.first_line == 0;
+  for (u32 word = thread_index(); word < PAGE_WORDS; word += THREADS) {
+    const u32 before = is_first_slice && step.round == 1 ? ~0u : alive[word];
+    alive[word] = before & ~memory->dead[word];
+    if (SLICED) unjudged[word] = (is_first_slice ? before : unjudged[word]) & ~memory->judged[word];
   }
 }

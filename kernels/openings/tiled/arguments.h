@@ -8,4 +8,6 @@ struct TiledStep {
   u32 first_cut;
   u32 cuts;
   u32 round;
+  u32 cached_edges;  // the words that a group's share of the cache can keep
+  u32 padding;
 };

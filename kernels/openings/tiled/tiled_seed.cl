@@ -8,10 +8,6 @@
 
 #define TURN_HASHES 8
 
-typedef struct {
-  Sorter sorter;
-} TiledSeedMemory;
-
 // Registers take no index, and all the hashes in a row would outgrow the instruction cache. So each
 // turn of the loop hashes a few, and moves them to their places.
 DEVICE void hash_block(Binned* edges, Keys state, u32 block) {
@@ -44,10 +40,9 @@ DEVICE void stage_block(LOCAL Sorter* sorter, Binned* edges) {
 }
 
 KERNEL void tiled_seed(STEP_PARAMETERS(TiledStep)) {
-  SHARED(TiledSeedMemory, memory);
-  LOCAL Sorter* const sorter = &memory->sorter;
+  SHARED(Sorter, sorter);
   const bool wanted =
-      (*abandoned_ticket != ticket) & (global_index() < (1u << EDGE_BITS) / BLOCK_EDGES);
+      (*abandoned_id != graph_id) & (global_index() < (1u << EDGE_BITS) / BLOCK_EDGES);
   clear_counts(sorter);
   sync_group();
   Binned edges[BLOCK_EDGES];

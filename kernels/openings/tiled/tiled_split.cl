@@ -9,20 +9,12 @@
 
 #include "kernels/openings/tiled/shelf.cl"
 #include "kernels/openings/tiled/tiles.cl"
+#include "kernels/openings/tiled/tiled_split.h"
 
 #define TABLE_WORDS (LINES * FINES / 2)
 
-// The bitmap and the stage take turns in the first STAGE_WORDS. A table follows, with half a word
-// for each fine bucket: its count in the tile, then its next place in the stage, and last what
-// turns a place into a slot. A word counts the staged edges.
-typedef struct {
-  u32 abandoned;
-  u32 padding[3];
-  u32 pool[STAGE_WORDS + LINES * FINES / 2 + 4];
-} TiledSplitMemory;
-
-DEVICE LOCAL u16* staged_halves(const Cut* cut) { return (LOCAL u16*)(cut->nodes + STAGE); }
-DEVICE LOCAL u32* table_of(const Cut* cut) { return cut->nodes + STAGE_WORDS; }
+DEVICE LOCAL u16* staged_halves(const Cut* cut) { return (LOCAL u16*)(cut->nodes + STAGING); }
+DEVICE LOCAL u32* table_of(const Cut* cut) { return cut->nodes + STAGING_WORDS; }
 
 DEVICE void prepare_to_send(const Cut* cut) { clear_shared(table_of(cut), TABLE_WORDS + 4); }
 
@@ -32,7 +24,8 @@ DEVICE u32 advance(const Cut* cut, Entry entry) {
   return local_add(table_of(cut) + fine / 2, 1u << shift) >> shift & 0xffff;
 }
 
-// Gives this thread's fine buckets neighbouring runs in the stage, and returns where they begin.
+// Gives this thread's fine buckets neighbouring runs in the staging area, and returns where they
+// begin.
 DEVICE u32 place_runs(const Cut* cut) {
   LOCAL u32* const table = table_of(cut);
   u32 sums = 0;
@@ -50,16 +43,16 @@ DEVICE void stage_survivors(const Cut* cut, const Quad* quads, u32 survivors) {
   UNROLL
   for (u32 i = 0; i < 4 * QUADS; ++i) {
     const Entry entry = entry_in(quads + i / 4, i % 4);
-    const u32 place = (survivors >> i & 1) ? advance(cut, entry) : STAGE;
-    if (place < STAGE) cut->nodes[place] = entry.word;
-    if (place < STAGE) staged_halves(cut)[place] = entry.half_word;
+    const u32 place = (survivors >> i & 1) ? advance(cut, entry) : STAGING;
+    if (place < STAGING) cut->nodes[place] = entry.word;
+    if (place < STAGING) staged_halves(cut)[place] = entry.half_word;
   }
 }
 
 // Returns the first slot for the run from `place` to `end`.
 DEVICE u32 book_run(const Cut* cut, u32 fine, u32 place, u32 end) {
   GLOBAL u32* const count = count_at(cut->arena, cut->out, fine / FINES, fine % FINES);
-  return min(end, STAGE) > place ? global_add(count, min(end, STAGE) - place) : 0;
+  return min(end, STAGING) > place ? global_add(count, min(end, STAGING) - place) : 0;
 }
 
 // A slot past the bucket's end stays past it, though only half a word is kept.
@@ -88,7 +81,7 @@ DEVICE void book_runs(const Cut* cut, u32 place) {
 }
 
 DEVICE void send_runs(const Cut* cut) {
-  const u32 staged = table_of(cut)[TABLE_WORDS], edges = min(staged, STAGE);
+  const u32 staged = table_of(cut)[TABLE_WORDS], edges = min(staged, STAGING);
   if (thread_index() == 0) count_dropped(cut->arena, staged - edges);
   UNROLL_BY(2)
   for (u32 place = thread_index(); place < edges; place += THREADS) {
@@ -127,7 +120,7 @@ KERNEL void tiled_split(STEP_PARAMETERS(TiledStep)) {
   SHARED(TiledSplitMemory, memory);
   const Arena arena = STEP_ARENA;
   const u32 survived =
-      warp_sum(trim_cuts(memory->pool, &memory->abandoned, arena, step, abandoned_ticket, ticket));
+      warp_sum(trim_cuts(memory->pool, &memory->abandoned, arena, step, abandoned_id, graph_id));
   // No split will count them.
   if (index_in_warp() == WARP - 1) count_entering(arena, step.round + 1, survived);
 }

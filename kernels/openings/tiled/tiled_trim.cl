@@ -8,15 +8,9 @@
 #include "kernels/openings/tiled/shelf.cl"
 #include "kernels/openings/tiled/sorter.cl"
 #include "kernels/openings/tiled/tiles.cl"
+#include "kernels/openings/tiled/tiled_trim.h"
 
-#define COUNTS_ARE_SHARED (FREE_WORDS + 2 * STAGE + WINDOW_BINS < NODE_WORDS)
-
-// The bitmap has the pool's first NODE_WORDS, and the Sorter all from FREE_WORDS on.
-typedef struct {
-  u32 abandoned;
-  u32 padding[3];
-  u32 pool[FREE_WORDS + 2 * STAGE + WINDOW_BINS + BINS + 4];
-} TiledTrimMemory;
+#define COUNTS_ARE_SHARED (FREE_WORDS + 2 * STAGING + WINDOW_BINS < NODE_WORDS)
 
 DEVICE LOCAL Sorter* sorter_of(const Cut* cut) { return (LOCAL Sorter*)(cut->nodes + FREE_WORDS); }
 
@@ -76,5 +70,5 @@ DEVICE void send_survivors(const Cut* cut, u32 tile, Quad* quads, u32 survivors)
 KERNEL void tiled_trim(STEP_PARAMETERS(TiledStep)) {
   SHARED(TiledTrimMemory, memory);
   const Arena arena = STEP_ARENA;
-  trim_cuts(memory->pool, &memory->abandoned, arena, step, abandoned_ticket, ticket);
+  trim_cuts(memory->pool, &memory->abandoned, arena, step, abandoned_id, graph_id);
 }

@@ -8,11 +8,11 @@
 #include "kernels/openings/tiled/cuts.cl"
 
 #define TILE (4 * QUADS * THREADS)
-#define CACHED_EDGES (96 * 1024)
 
 typedef struct {
   Arena arena;
   Grid out;
+  u32 cached_edges;
   u32 line;
   Source edges;
   u32 first_node;
@@ -42,7 +42,8 @@ DEVICE u32 edges_in(const Cut* cut, u32 tile) {
 
 DEVICE void load_tile(Quad* quads, const Cut* cut, u32 tile, bool with_halves) {
   const Bucket bucket = cut->edges.bucket;
-  const bool is_read_again_soon = !with_halves & (tile * TILE + CACHED_EDGES >= cut->edges.size);
+  const bool is_read_again_soon =
+      !with_halves & (tile * TILE + cut->cached_edges >= cut->edges.size);
   UNROLL
   for (u32 q = 0; q < QUADS; ++q) {
     const u32 index = index_of(tile, q);
@@ -148,19 +149,18 @@ DEVICE void sift_cut(Cut* cut) {
 
 // Returns how many of this thread's edges survive.
 DEVICE u32 trim_cuts(LOCAL u32* nodes, LOCAL u32* abandoned, const Arena arena,
-                     const TiledStep step, GLOBAL const volatile u32* abandoned_ticket,
-                     u32 ticket) {
-  Cut cut = {arena, step.out};
+                     const TiledStep step, GLOBAL const volatile u32* abandoned_id, u32 graph_id) {
+  Cut cut = {arena, step.out, step.cached_edges};
   cut.nodes = nodes;
   cut.latecomers =
       (GLOBAL u16*)block_at(arena, step.latecomers_offset, group_index(), step.latecomers_bytes) +
       thread_index();
-  abandoned_ticket = per_thread((GLOBAL u32*)abandoned_ticket);
+  abandoned_id = per_thread((GLOBAL u32*)abandoned_id);
   u32 number = step.first_cut + group_index();
   bool wanted;
   NO_UNROLL
   do {
-    if (thread_index() == 0) *abandoned = *abandoned_ticket == ticket;
+    if (thread_index() == 0) *abandoned = *abandoned_id == graph_id;
     sync_group();
     wanted = !*abandoned;
     cut.line = number / (CUTS / LINES);

@@ -9,7 +9,7 @@
 // Each of the first DOUBLED_WORDS also stands for nodes past the filter's end, so it takes twice
 // its ranks: first those of its own nodes, and then the others'.
 
-#include "kernels/rounds/filter.cl"
+#include "kernels/openings/wide/bitmap.cl"
 
 #define CUT_WORDS ((int)((1u << OFFSET_BITS) / CUTS / 32) + 3)
 #define DOUBLED_WORDS (CUT_WORDS > FILTER_WORDS ? CUT_WORDS - FILTER_WORDS : 0)

@@ -5,7 +5,7 @@
 // Costs: as sieve, and 4 B written for each word of the filter. Bound by bandwidth.
 
 #include "kernels/openings/wide/names.cl"
-#include "kernels/rounds/sifting.cl"
+#include "kernels/openings/wide/sifting.cl"
 
 #define MOST_RANK 0xffffu  // which is too large for any name
 
@@ -20,7 +20,7 @@ DEVICE void rank_fine_bucket(LOCAL u32* filter, u32 fine) {
 }
 
 // Turns the filter into the table.
-DEVICE void finish_marks(const Run* run, const struct GridStep step) {
+DEVICE void finish_marks(const Run* run, const struct WideStep step) {
   NO_UNROLL
   for (u32 fine = thread_index(); fine < NAME_FINES; fine += THREADS) {
     rank_fine_bucket(run->filter, fine);
@@ -34,7 +34,7 @@ DEVICE void finish_marks(const Run* run, const struct GridStep step) {
 }
 
 DEVICE bool passes(const Run* run, Entry* entry, bool exists) {
-  const u32 node = near_offset_of(*entry), word = probe_for(node, run->origin, run->round).word;
+  const u32 node = near_offset_of(*entry), word = word_for(node, run->origin);
   const u32 found = run->filter[word], up_to_here = found << (31 - place_in_pairs(node));
   const bool past_end = DOUBLED_WORDS > 0 && node - run->origin >= 32 * FILTER_WORDS;
   const u32 rank = (found >> 16) + ones_in(up_to_here) - 1 + (past_end ? pairs_in(found) : 0);
@@ -45,8 +45,8 @@ DEVICE bool passes(const Run* run, Entry* entry, bool exists) {
   return lives & named;
 }
 
-KERNEL void rename_nodes(STEP_PARAMETERS(GridStep)) {
+KERNEL void rename_nodes(STEP_PARAMETERS(WideStep)) {
   SHARED(SieveMemory, memory);
   const Arena arena = STEP_ARENA;
-  sift_lines(memory, arena, step, abandoned_ticket, ticket);
+  sift_lines(memory, arena, step, abandoned_id, graph_id);
 }

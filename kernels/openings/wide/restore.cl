@@ -36,7 +36,7 @@ DEVICE u32 node_named(const Arena arena, u64 tables, u32 name) {
   return line << OFFSET_BITS | (first + even_node_at(place) + name % 2);
 }
 
-KERNEL void restore_nodes(STEP_PARAMETERS(GridStep)) {
+KERNEL void restore_nodes(STEP_PARAMETERS(WideStep)) {
   const Arena arena = STEP_ARENA;
   if (global_index() >= min(counts[kTallySurvivors], step.out.capacity)) return;
   GLOBAL u32* const end = (GLOBAL u32*)(survivors + global_index()) + step.side;

@@ -5,12 +5,7 @@
 // Costs: 6 B read, one hash and 6 B written for each edge. Bound by hashing.
 
 #include "kernels/openings/wide/wide_scatter.cl"
-
-typedef struct {
-  WideRings rings;
-  u32 quads;
-  u16 sizes[LINES + 2];
-} HashMemory;
+#include "kernels/openings/wide/wide_hash.h"
 
 // The line's cells are taken as one list of quads.
 struct Feed {
@@ -19,21 +14,21 @@ struct Feed {
   Arena arena;
   Grid grid;
   u32 line;
-  u32 cross;
+  u32 column;
   u32 index;
   u32 size;
-  Quad loaded;  // at `index` of cell `cross`, loaded ahead of need
+  Quad loaded;  // at `index` of cell `column`, loaded ahead of need
 };
 
 DEVICE u32 quads_in(u32 entries) { return (entries + 3) / 4; }
 
 DEVICE void load_ahead(Feed* feed) {
-  while (feed->index >= feed->size && feed->cross < LINES) {
+  while (feed->index >= feed->size && feed->column < LINES) {
     feed->index -= 4 * quads_in(feed->size);
-    feed->size = feed->sizes[++feed->cross];
+    feed->size = feed->sizes[++feed->column];
   }
   // Past the end it loads anything: a branch would make the thread wait for the load.
-  const Bucket cell = bucket_at(feed->arena, feed->grid, feed->line, min(feed->cross, LINES - 1));
+  const Bucket cell = bucket_at(feed->arena, feed->grid, feed->line, min(feed->column, LINES - 1));
   const u32 slot = feed->index < feed->size ? feed->index : 0;
   load_words_at(&feed->loaded, cell, slot);
   load_halves_at(&feed->loaded, cell, slot);
@@ -46,7 +41,7 @@ DEVICE Hashed next_quad(Feed* feed) {
   UNROLL
   for (u32 i = 0; i < 4; ++i) {
     const Entry in = entry_in(&feed->loaded, i);
-    edges[i] = feed->cross << OFFSET_BITS | near_offset_of(in);
+    edges[i] = feed->column << OFFSET_BITS | near_offset_of(in);
     hashed.far[i] = far_bytes_of(in);
     compute_here(edges + i);  // which frees the quad's registers for the next load
     compute_here(hashed.far + i);
@@ -58,18 +53,18 @@ DEVICE Hashed next_quad(Feed* feed) {
   return hashed;
 }
 
-KERNEL void wide_hash(STEP_PARAMETERS(GridStep)) {
+KERNEL void wide_hash(STEP_PARAMETERS(WideStep)) {
   SHARED(HashMemory, memory);
   const Arena arena = STEP_ARENA;
   u32 line = group_index();
   bool wanted;
   do {
     if (thread_index() == 0) memory->quads = memory->sizes[LINES] = 0;
-    wanted = open_wide_rings(&memory->rings, abandoned_ticket, ticket);
+    wanted = open_wide_rings(&memory->rings, abandoned_id, graph_id);
     NO_UNROLL
-    for (u32 cross = thread_index(); cross < LINES; cross += THREADS) {
-      const u32 size = wanted ? min(*count_at(arena, step.in, line, cross), step.in.capacity) : 0;
-      memory->sizes[cross] = size;
+    for (u32 column = thread_index(); column < LINES; column += THREADS) {
+      const u32 size = wanted ? min(*count_at(arena, step.in, line, column), step.in.capacity) : 0;
+      memory->sizes[column] = size;
       local_add(&memory->quads, quads_in(size));
     }
     sync_group();

@@ -5,6 +5,8 @@
 // stores it together with the next. An entry that finds its ring full waits for the next batch.
 
 #include "kernels/common/buckets.cl"
+#include "kernels/openings/wide/arguments.h"
+#include "kernels/openings/wide/wide_scatter.h"
 
 #define RING_PACKET 8u
 #define OWNED (WIDE_LINES / THREADS)
@@ -12,17 +14,6 @@
 // A ring's state is   entries held << 16 | the next one's slot in the cell,   which is far smaller.
 #define ONE_ENTRY 0x10001u
 #define RING_FULL (RING_SLOTS << 16)
-
-typedef struct {
-  u32 words[WIDE_LINES * RING_SLOTS];
-  u16 halves[WIDE_LINES * RING_SLOTS];
-  u32 state[WIDE_LINES];
-  u32 spill_words[SPILLS];
-  u32 spill_tags[SPILLS];  // bin << 16 | half
-  u32 spills;              // in all batches so far
-  u32 abandoned;
-  u32 padding[2];
-} WideRings;
 
 typedef struct {
   LOCAL WideRings* rings;
@@ -43,13 +34,19 @@ typedef struct {
 typedef struct Feed Feed;
 DEVICE Hashed next_quad(Feed* feed);
 
+// Which of `ranges` equal ranges of the nodes has this one. Partners have the same.
+DEVICE u32 range_of(u32 node, u32 ranges) {
+  const bool parts_no_pair = (ranges & (ranges - 1)) == 0;
+  return high_product((parts_no_pair ? node : node | 1) << (32 - EDGE_BITS), ranges);
+}
+
 // Empties the rings, and tells every thread alike whether the host still wants this graph.
-DEVICE bool open_wide_rings(LOCAL WideRings* rings, GLOBAL const volatile u32* abandoned_ticket,
-                            u32 ticket) {
+DEVICE bool open_wide_rings(LOCAL WideRings* rings, GLOBAL const volatile u32* abandoned_id,
+                            u32 graph_id) {
   clear_shared(rings->state, WIDE_LINES);
   if (thread_index() == 0) {
     rings->spills = 0;
-    rings->abandoned = *abandoned_ticket == ticket;
+    rings->abandoned = *abandoned_id == graph_id;
   }
   sync_group();
   return !rings->abandoned;

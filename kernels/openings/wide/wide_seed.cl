@@ -25,12 +25,12 @@ DEVICE Hashed next_quad(Feed* feed) {
   return hashed;
 }
 
-KERNEL void wide_seed(STEP_PARAMETERS(GridStep)) {
+KERNEL void wide_seed(STEP_PARAMETERS(WideStep)) {
   SHARED(WideRings, rings);
   u32 line = group_index();
   bool wanted;
   do {
-    wanted = open_wide_rings(rings, abandoned_ticket, ticket);
+    wanted = open_wide_rings(rings, abandoned_id, graph_id);
     WideSink sink = {rings, STEP_ARENA, step.out, line, 0};
     Feed feed = {keys, line * LINE_QUADS + thread_index(), (line + 1) * LINE_QUADS};
     scatter_line(&sink, &feed, wanted ? LINE_QUADS : 0);

@@ -5,5 +5,5 @@
 #include "kernels/rounds/screen/arguments.h"
 
 KERNEL void dismiss(STEP_PARAMETERS(ScreenStep)) {
-  if (thread_index() == 0 && counts[kTallySuspicions] == 0) *abandoned_ticket = ticket;
+  if (thread_index() == 0 && counts[kTallySuspicions] == 0) *abandoned_id = graph_id;
 }

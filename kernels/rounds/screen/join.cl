@@ -6,27 +6,18 @@
 //        Bound by those scattered accesses.
 
 #include "kernels/rounds/screen/joiners.cl"
+#include "kernels/rounds/screen/join.h"
 
 #define COUNT_BITS 9
 
-// A pair is live if both its nodes have paths. With a paths at the even node and b at the odd one,
-// it has a * b matches, and each path writes its far end into all of its own.
-typedef struct {
-  u32 pairs[JUNCTIONS];  // by rank: a << 16 | b;   later, first match << 18 | a << 9 | b
-  Ranking ranking;
-  u32 ends[2 * MATCHES];  // the low words, for even and odd paths in turn
-  u32 matched;
-  u8 rests[RESTS];  // the length, which is even | the end's top bit
-} JoinMemory;
-
+// Counts the path at its node, and learns how many came before it. A path at a dead pair adds 0,
+// which is cheaper than a branch, and does so at a word that no other thread of its warp takes.
 DEVICE void count_at_pair(LOCAL JoinMemory* memory, Joiner* joiner) {
   look_up_rank(&memory->ranking, joiner);
-  const u32 shift = near_low_of(joiner->path) % 2 ? 0 : 16;
-  const bool live = joiner->rank < JUNCTIONS;
-  joiner->order = local_add(memory->pairs + (live ? joiner->rank : thread_index() % 32),
-                            live ? 1u << shift : 0) >>
-                      shift &
-                  0xffff;
+  const bool is_live = joiner->rank < JUNCTIONS, is_odd = near_low_of(joiner->path) % 2;
+  LOCAL u32* const pair = memory->pairs + (is_live ? joiner->rank : thread_index() % 32);
+  const u32 shift = is_odd ? 0 : 16, before = local_add(pair, is_live ? 1u << shift : 0);
+  joiner->order = before >> shift & 0xffff;
 }
 
 // A pair that has no room for its matches gets none.
@@ -59,8 +50,8 @@ DEVICE void enter_matches(LOCAL JoinMemory* memory, const Joiner* joiner) {
   }
 }
 
-DEVICE void store_match(const Arena arena, const ScreenStep step, LOCAL const JoinMemory* memory,
-                        u32 match) {
+DEVICE u32 send_match(const Arena arena, const ScreenStep step, LOCAL const JoinMemory* memory,
+                      u32 match) {
   u64 ends[2];
   u32 length = FROM_EDGES ? 2 : 0;
   UNROLL
@@ -69,15 +60,14 @@ DEVICE void store_match(const Arena arena, const ScreenStep step, LOCAL const Jo
     ends[odd] = (u64)(rest % 2) << 32 | memory->ends[2 * match + odd];
     length += rest & ~1u;
   }
-  send_path(arena, step, min(ends[0], ends[1]), max(ends[0], ends[1]), length);
+  return send_path(arena, step, min(ends[0], ends[1]), max(ends[0], ends[1]), length);
 }
 
 KERNEL void join(STEP_PARAMETERS(ScreenStep)) {
   SHARED(JoinMemory, memory);
   const Arena arena = STEP_ARENA;
   Joiner joiners[TURNS];
-  const bool busy =
-      load_bucket(joiners, &memory->ranking, arena, step, *abandoned_ticket != ticket);
+  const bool busy = load_bucket(joiners, &memory->ranking, arena, step, *abandoned_id != graph_id);
   clear_shared(memory->pairs, JUNCTIONS);
   if (thread_index() == 0) memory->matched = 0;
   if (sync_group_to_leave(!busy)) return;
@@ -85,6 +75,7 @@ KERNEL void join(STEP_PARAMETERS(ScreenStep)) {
   rank_junctions(&memory->ranking, joiners);
   UNROLL
   for (u32 turn = 0; turn < TURNS; ++turn) count_at_pair(memory, joiners + turn);
+  report_intake(&memory->ranking, joiners);
   sync_group();
   place_matches(memory);
   sync_group();
@@ -95,8 +86,10 @@ KERNEL void join(STEP_PARAMETERS(ScreenStep)) {
   const bool cramped = (memory->ranking.live > JUNCTIONS) | (memory->matched > MATCHES);
   if (cramped && thread_index() == 0) suspect(arena);
   const u32 matches = cramped ? 0 : memory->matched;
+  u32 checksum = 0;
   NO_UNROLL
   for (u32 match = thread_index(); match < matches; match += THREADS) {
-    store_match(arena, step, memory, match);
+    checksum += send_match(arena, step, memory, match);
   }
+  report_stored(&memory->ranking, arena, checksum);
 }

@@ -3,15 +3,9 @@
 
 #include "kernels/common/junctions.cl"
 #include "kernels/rounds/screen/paths.cl"
+#include "kernels/rounds/screen/joiners.h"
 
 #define EVEN_BITS 0x55555555u
-
-typedef struct {
-  u32 spots[NODE_WORDS];  // as junctions.cl has them; later, the even one of each live junction
-  u16 ranks[NODE_WORDS];  // of each word's first live junction
-  u32 live;
-  u32 padding;
-} Ranking;
 
 // A path on its way to those that it is joined with.
 typedef struct {
@@ -58,7 +52,7 @@ DEVICE bool load_bucket(Joiner* joiners, LOCAL Ranking* ranking, const Arena are
   load_paths(joiners, paths_in(arena, step, bucket), wanted ? size : 0);
 #endif
   clear_shared(ranking->spots, NODE_WORDS);
-  if (thread_index() == 0) ranking->live = 0;
+  if (thread_index() == 0) ranking->live = ranking->joined = ranking->balance = 0;
   return wanted & (size > 0);
 }
 
@@ -88,4 +82,23 @@ DEVICE void look_up_rank(LOCAL const Ranking* ranking, Joiner* joiner) {
   const u32 from_here = ranking->spots[word] >> (spot & 30);
   const u32 rank = ranking->ranks[word] + ones_in(from_here) - 1;
   joiner->rank = ((joiner->rank == 0) & from_here) ? rank : JUNCTIONS;
+}
+
+// So that the host can tell that no edge or path was lost, a group reports what it has taken in and
+// what it has stored. The first comes once the ranks are known. All threads call both.
+DEVICE void report_intake(LOCAL Ranking* ranking, const Joiner* joiners) {
+  u32 sum = 0;
+  UNROLL
+  for (u32 turn = 0; turn < TURNS; ++turn) {
+    sum += FROM_EDGES ? joiners[turn].rank < JUNCTIONS : -checksum_of(joiners[turn].path);
+  }
+  local_add(FROM_EDGES ? &ranking->joined : &ranking->balance, sum);
+}
+
+DEVICE void report_stored(LOCAL Ranking* ranking, const Arena arena, u32 checksum) {
+  local_add(&ranking->balance, checksum);
+  sync_group();
+  if (thread_index() != 0) return;
+  global_add(arena.counts + kTallyPathBalance, ranking->balance);
+  if (FROM_EDGES) global_add(arena.counts + kTallyJoined, ranking->joined);
 }

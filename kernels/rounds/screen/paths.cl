@@ -1,8 +1,8 @@
 // Where the screen keeps its paths. docs/solver.md tells the story.
 //
 // A path is a run of edges of which only the two ends and the length are kept. An end is
-// bucket << 16 | low.   The buckets are joined in order, and a path
-// waits in the bucket of its earlier end. So a bucket holds all paths at its nodes.
+// bucket << 16 | low.   The buckets are joined in order, and a path waits in the bucket of its
+// earlier end. So a bucket holds all paths at its nodes.
 //
 // The buckets of one tier are joined side by side. A path with both ends in one tier is therefore
 // cut in two at a relay: a made-up junction in a later tier. The relays have RELAY_TIERS, which
@@ -34,6 +34,8 @@ DEVICE u32 length_of(Path path) { return path.y & 0xff; }
 // The graph may have a cycle: one has closed, or something had no room.
 DEVICE void suspect(const Arena arena) { global_add(arena.counts + kTallySuspicions, 1); }
 
+DEVICE u32 checksum_of(Path path) { return path.x + path.y; }
+
 DEVICE u32 capacity_of(const ScreenStep step, u32 bucket) {
   return bucket < OWN_BUCKETS ? step.own_capacity : step.relay_capacity;
 }
@@ -48,13 +50,16 @@ DEVICE u32 claim_slot(const Arena arena, const ScreenStep step, u64 near) {
   return global_add(arena.counts + step.sizes + (u32)(near >> 16), 1);
 }
 
-DEVICE void store_path(const Arena arena, const ScreenStep step, u32 slot, u64 near, u64 far,
-                       u32 length) {
-  if (slot < capacity_of(step, near >> 16)) {
-    paths_in(arena, step, near >> 16)[slot] = path_of(near & 0xffff, far, length);
-  } else {
+// Returns the checksum of what it has stored.
+DEVICE u32 store_path(const Arena arena, const ScreenStep step, u32 slot, u64 near, u64 far,
+                      u32 length) {
+  const Path path = path_of(near & 0xffff, far, length);
+  if (slot >= capacity_of(step, near >> 16)) {
     suspect(arena);
+    return 0;
   }
+  paths_in(arena, step, near >> 16)[slot] = path;
+  return checksum_of(path);
 }
 
 // The first node of a new junction that comes after `bucket`. Any `chance` spreads them evenly.
@@ -78,23 +83,25 @@ DEVICE u32 chance_from(u64 one_end, u64 other_end) {
   return ((u32)one_end * 0x85ebca6b + (u32)other_end) ^ thread_index() * 0xc2b2ae35;
 }
 
-// `near` is the earlier end.
-DEVICE void send_path(const Arena arena, const ScreenStep step, u64 near, u64 far, u32 length) {
-  if (length > step.cycle_length) return;
+// `near` is the earlier end. Returns the checksum of what it has stored.
+DEVICE u32 send_path(const Arena arena, const ScreenStep step, u64 near, u64 far, u32 length) {
+  if (length > step.cycle_length) return 0;
   if ((near ^ far) < JUNCTION_NODES) {
     // A path that comes back to its own junction is a cycle, or else part of none.
-    if ((near ^ far) == JUNCTION_NODES - 1 && length == step.cycle_length) suspect(arena);
-    return;
+    const u32 tally = length == step.cycle_length ? kTallySuspicions : kTallyShortCycles;
+    if ((near ^ far) == JUNCTION_NODES - 1) global_add(arena.counts + tally, 1);
+    return 0;
   }
   // The atomics do not wait for each other.
   const u32 slot = claim_slot(arena, step, near);
+  u32 checksum = 0;
   if ((near ^ far) >> (16 + (near >> 16 < OWN_BUCKETS ? TIER_BITS : RELAY_TIER_BITS)) == 0) {
     const u32 far_slot = claim_slot(arena, step, far);
     const u64 relay = new_relay(arena, step, near >> 16, chance_from(near, far));
     if (relay == NO_RELAY) length = TOO_LONG;
-    store_path(arena, step, far_slot, far, relay + JUNCTION_NODES - 1,
-               relay == NO_RELAY ? TOO_LONG : 0);
+    checksum = store_path(arena, step, far_slot, far, relay + JUNCTION_NODES - 1,
+                          relay == NO_RELAY ? TOO_LONG : 0);
     far = relay;
   }
-  store_path(arena, step, slot, near, far, length);
+  return checksum + store_path(arena, step, slot, near, far, length);
 }

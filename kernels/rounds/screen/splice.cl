@@ -9,20 +9,10 @@
 //        Bound by those scattered accesses.
 
 #include "kernels/rounds/screen/joiners.cl"
+#include "kernels/rounds/screen/splice.h"
 
 #define FIRST_BRANCH (2 * JUNCTIONS)
 #define VACANT 0x8000u
-
-// Each live junction has two places for a path's far end and length. At a fork, the second is given
-// to the relay, and the paths but the first become branches. Cuckaroo's ends have 32 bits.
-typedef struct {
-  u8 degrees[JUNCTIONS];  // by rank
-  Ranking ranking;
-  u32 ends[2 * JUNCTIONS + BRANCHES];
-  u32 branches;
-  u16 forks[BRANCHES];  // the rank of each branch's fork; VACANT for a fork's second path
-  u8 lengths[2 * JUNCTIONS + BRANCHES];
-} SpliceMemory;
 
 DEVICE void count_at_node(LOCAL SpliceMemory* memory, Joiner* joiner) {
   look_up_rank(&memory->ranking, joiner);
@@ -60,8 +50,7 @@ KERNEL void splice(STEP_PARAMETERS(ScreenStep)) {
   SHARED(SpliceMemory, memory);
   const Arena arena = STEP_ARENA;
   Joiner joiners[TURNS];
-  const bool busy =
-      load_bucket(joiners, &memory->ranking, arena, step, *abandoned_ticket != ticket);
+  const bool busy = load_bucket(joiners, &memory->ranking, arena, step, *abandoned_id != graph_id);
   clear_shared((LOCAL u32*)memory->degrees, JUNCTIONS / 4);
   if (thread_index() == 0) memory->branches = 0;
   if (sync_group_to_leave(!busy)) return;
@@ -69,6 +58,7 @@ KERNEL void splice(STEP_PARAMETERS(ScreenStep)) {
   rank_junctions(&memory->ranking, joiners);
   UNROLL
   for (u32 turn = 0; turn < TURNS; ++turn) count_at_node(memory, joiners + turn);
+  report_intake(&memory->ranking, joiners);
   UNROLL
   for (u32 turn = 0; turn < TURNS; ++turn) enter_path(memory, joiners + turn);
   sync_group();
@@ -82,12 +72,14 @@ KERNEL void splice(STEP_PARAMETERS(ScreenStep)) {
   }
   sync_group();
 
+  u32 checksum = 0;
   NO_UNROLL
   for (u32 i = thread_index(); i < live + branches; i += THREADS) {
     const u32 one = i < live ? 2 * i : FIRST_BRANCH + i - live;
     const u32 other = 2 * (i < live ? i : memory->forks[i - live] & ~VACANT) + 1;
-    send_path(arena, step, min(memory->ends[one], memory->ends[other]),
-              max(memory->ends[one], memory->ends[other]),
-              memory->lengths[one] + memory->lengths[other]);
+    checksum += send_path(arena, step, min(memory->ends[one], memory->ends[other]),
+                          max(memory->ends[one], memory->ends[other]),
+                          memory->lengths[one] + memory->lengths[other]);
   }
+  report_stored(&memory->ranking, arena, checksum);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "support/format.hpp"
-#include "trimmer/openings/tiled/rows.hpp"
 #include "trimmer/rounds/splitting.hpp"
 
 namespace corella {
@@ -36,13 +35,14 @@ Buckets place_buckets(Draft& draft, std::string_view name, std::uint32_t buckets
 // LaterRounds takes them over after `round`.
 Buckets place_cells(Draft& draft, unsigned round) {
   const std::uint32_t cells = draft.geometry.cells();
-  return place_buckets(draft, "cells", cells, Room::of(draft.survival.room_after(round, cells)),
+  return place_buckets(draft, "cells", cells, draft.cell_room_after(round),
                        Lifetime::of_rounds(round, round));
 }
 
-Buckets place_survivors(Draft& draft, std::uint32_t cuts, unsigned round) {
-  if (round < draft.choice.rounds) return place_cuts(draft, cuts, cuts, round);
-  if (!draft.choice.ends_split) return place_cells(draft, round);
+Buckets place_survivors(Draft& draft, const TiledChoice& choice, std::uint32_t cuts,
+                        unsigned round) {
+  if (round < choice.rounds) return place_cuts(draft, cuts, cuts, round);
+  if (!choice.ends_split) return place_cells(draft, round);
   return place_buckets(draft, "fine buckets", draft.geometry.fine_buckets(),
                        Splitting::fine_room(draft, round + 1),
                        Lifetime::of_rounds(round, round + 1));
@@ -61,50 +61,52 @@ std::uint32_t latecomers_bytes_of(const TiledOpening& tiled, const Draft& draft)
   return static_cast<std::uint32_t>(bytes);
 }
 
-// Whichever line writes, bucket `cross` is that cut.
+// Whichever line writes, bucket `column` is that cut.
 kernels::Grid grid_of_cuts(const Buckets& buckets, std::uint32_t first_cut = 0) {
   return {.offset = buckets.offset,
-          .cross_stride = 1,
+          .column_stride = 1,
           .origin = first_cut,
           .counts = buckets.table,
-          .count_cross_stride = 1,
+          .count_column_stride = 1,
           .capacity = buckets.room.entries};
 }
 
 }  // namespace
 
-std::vector<Choice> TiledOpening::choices(const Brief& brief) {
-  const unsigned most = std::min(kMostRounds, brief.rounds.fewest);
-  const unsigned asked = std::min(brief.tuning.tile_rounds, most);
-  const std::uint32_t cuts = cuts_of_a_line(brief);
-  const bool may_split = brief.tuning.tile_split != 0 && has_room_to_split(brief, cuts);
+std::vector<TiledChoice> TiledOpening::choices(const PlanRequest& request) {
+  const unsigned most = std::min(kMostRounds, request.rounds.count);
+  const unsigned asked = std::min(request.tuning.tile_rounds, most);
+  const std::uint32_t cuts = cuts_of_a_line(request);
+  const bool may_split = request.tuning.tile_split != 0 && has_room_to_split(request, cuts);
   std::vector<Choice> all;
   for (unsigned rounds = asked > 0 ? asked : std::clamp(most - 1, 1U, kFewestRounds);
        rounds <= (asked > 0 ? asked : most); ++rounds) {
     for (std::uint32_t slices = 1; slices <= kMostSlices; ++slices) {
-      // A second lane gains less than any slicing loses.
-      for (unsigned lanes = 1; lanes <= (slices == 1 ? brief.most_lanes() : 1); ++lanes) {
-        Choice choice{.lanes = lanes, .rounds = rounds, .cuts = cuts, .slices = slices};
+      // A second workspace gains less than any slicing loses.
+      for (unsigned workspaces = 1; workspaces <= (slices == 1 ? request.most_workspaces() : 1);
+           ++workspaces) {
+        Choice choice{.workspaces = workspaces, .rounds = rounds, .cuts = cuts, .slices = slices};
         all.push_back(choice);
         choice.ends_split = true;
-        if (may_split && rounds < brief.rounds.fewest) all.push_back(choice);
+        if (may_split && rounds < request.rounds.count) all.push_back(choice);
       }
     }
   }
   return all;
 }
 
-TiledOpening TiledOpening::plan(Draft& draft) {
-  const Choice& choice = draft.choice;
+TiledOpening TiledOpening::plan(Draft& draft, const Choice& choice) {
   const std::uint32_t cuts = choice.cuts * draft.geometry.lines();
   TiledOpening tiled{.cuts = cuts,
                      .slice_cuts = static_cast<std::uint32_t>(divide_up(cuts, choice.slices)),
-                     .seed = draft.add_kernel(tiled_seed_row(draft))};
+                     .seed = draft.add_kernel(tiled_seed_row(draft, choice)),
+                     .cached_edges = draft.request.limits.cache_bytes / 4};
   // The seeded cuts come after the first round's survivors, so that the second's can follow them.
   for (unsigned round = 1; round <= choice.rounds; ++round) {
     const bool splits = choice.ends_split && round == choice.rounds;
-    const KernelRow row = splits ? tiled_split_row(draft, round) : tiled_trim_row(draft, round);
-    tiled.rounds.push_back({draft.add_kernel(row), place_survivors(draft, cuts, round)});
+    const KernelRow row =
+        splits ? tiled_split_row(draft, choice, round) : tiled_trim_row(draft, choice, round);
+    tiled.rounds.push_back({draft.add_kernel(row), place_survivors(draft, choice, cuts, round)});
     if (round == 1) tiled.seeded = place_cuts(draft, cuts, tiled.slice_cuts, 0);
   }
   if (choice.ends_split) tiled.later_cells = place_cells(draft, choice.rounds);
@@ -138,7 +140,8 @@ Cells TiledOpening::schedule(Schedule& schedule) const {
                                   .latecomers_bytes = latecomers_bytes,
                                   .first_cut = first,
                                   .cuts = count,
-                                  .round = round};
+                                  .round = round,
+                                  .cached_edges = cached_edges};
     schedule.add(rounds[round - 1].trim, std::min(schedule.multiprocessors, count), step,
                  1.0 * count / cuts);
   };

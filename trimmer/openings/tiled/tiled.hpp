@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "trimmer/openings/tiled/rows.hpp"
 #include "trimmer/planning/schedule.hpp"
 
 namespace corella {
@@ -19,6 +20,8 @@ namespace kernels {
 struct TiledOpening {
   static constexpr Family kFamily = Family::cuckaroo;
 
+  using Choice = TiledChoice;
+
   struct Round {
     KernelId trim = 0;
     Buckets out;  // cuts; of the last round, cells or fine buckets
@@ -26,8 +29,9 @@ struct TiledOpening {
     bool operator==(const Round&) const = default;
   };
 
-  [[nodiscard]] static std::vector<Choice> choices(const Brief& brief);
-  [[nodiscard]] static TiledOpening plan(Draft& draft);
+  [[nodiscard]] static std::vector<Choice> choices(const PlanRequest& request);
+  [[nodiscard]] static TiledOpening plan(Draft& draft, const Choice& choice);
+  [[nodiscard]] static bool follows(const Tuning& /*tuning*/) { return true; }
 
   [[nodiscard]] WholeEdges whole_edges() const;
   Cells schedule(Schedule& schedule) const;
@@ -43,6 +47,7 @@ struct TiledOpening {
   std::optional<Buckets> later_cells;  // where the last round fills fine buckets
   std::uint64_t latecomers_offset = 0;
   std::uint32_t latecomers_bytes = 0;  // of each group
+  std::uint32_t cached_edges = 0;
 };
 
 }  // namespace corella

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "trimmer/rounds/filters.hpp"
-
 namespace corella {
 namespace {
 
@@ -28,11 +26,11 @@ KernelRow rename_row(KernelRow sieve, const Geometry& names) {
   return with_names(sieve, names);
 }
 
-KernelRow restore_row(const Brief& brief, const KernelRow& sieve, const Geometry& names) {
+KernelRow restore_row(const PlanRequest& request, const KernelRow& sieve, const Geometry& names) {
   return with_names({.name = "restore_nodes",
                      .file = "kernels/openings/wide/restore.cl",
-                     .geometry = brief.geometry,
-                     .threads = brief.plain_threads(),
+                     .geometry = request.geometry,
+                     .threads = request.plain_threads(),
                      .constants = sieve.constants,
                      .stage = "restore"},
                     names);
@@ -40,11 +38,12 @@ KernelRow restore_row(const Brief& brief, const KernelRow& sieve, const Geometry
 
 }  // namespace
 
-Naming::Start Naming::start_for(const Brief& brief, std::uint32_t cuts, const Survival& survival) {
-  const Geometry& graph = brief.geometry;
+Naming::Start Naming::start_for(const PlanRequest& request, std::uint32_t cuts,
+                                const Survival& survival) {
+  const Geometry& graph = request.geometry;
   // By the time of the screen, a quarter as many fine buckets are full enough.
   const unsigned fine_bits = std::max(graph.fine_bits, 4U) - 2;
-  Brief named = brief;
+  PlanRequest named = request;
   for (unsigned round = 2;; ++round) {
     const double pairs = survival.joins_after(round) / ((graph.lines() * cuts) << fine_bits);
     const auto lows = 2 * cuts * static_cast<std::uint32_t>(room_for(pairs, pairs));
@@ -53,7 +52,7 @@ Naming::Start Naming::start_for(const Brief& brief, std::uint32_t cuts, const Su
     named.geometry = {graph.line_bits + fine_bits + low_bits, graph.line_bits, fine_bits};
     const double filtered = 32.0 * named_sieve_row(named).constant("FILTER_WORDS");
     if (filtered >= kFilteredShare * lows * named.geometry.fines() ||
-        round >= brief.rounds.fewest) {
+        round >= request.rounds.count) {
       return {round, named.geometry};
     }
   }
@@ -62,24 +61,24 @@ Naming::Start Naming::start_for(const Brief& brief, std::uint32_t cuts, const Su
 Naming Naming::plan(Draft& draft, const KernelRow& sieve, const Start& start) {
   Naming naming{.first_round = start.round,
                 .rename = draft.add_kernel(rename_row(sieve, start.names)),
-                .restore = draft.add_kernel(restore_row(draft.brief, sieve, start.names))};
+                .restore = draft.add_kernel(restore_row(draft.request, sieve, start.names))};
   const std::uint64_t bytes =
       draft.arena.bytes_for(std::uint64_t{draft.geometry.lines()} * sieve.constant("CUTS"),
                             std::uint64_t{4} * sieve.constant("FILTER_WORDS"));
   for (std::uint64_t& offset : naming.tables) {
     offset = draft.arena.place("names", bytes, Lifetime::from_round(start.round)).offset;
   }
-  draft.brief.geometry = start.names;
+  draft.request.geometry = start.names;
   return naming;
 }
 
 void Naming::restore_nodes(Schedule& schedule, const kernels::Grid& survivors) const {
   for (std::uint32_t side = 0; side < 2; ++side) {
     schedule.add_threads(restore, survivors.capacity,
-                         {.out = survivors,
-                          .names_offset = tables.at(side),
-                          .round = schedule.steps.back().round,
-                          .side = side});
+                         kernels::WideStep{.out = survivors,
+                                           .names_offset = tables.at(side),
+                                           .round = schedule.steps.back().round,
+                                           .side = side});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "trimmer/openings/wide/sieves.hpp"
 #include "trimmer/planning/schedule.hpp"
 
 namespace corella {
@@ -16,9 +17,9 @@ struct Naming {
     Geometry names;
   };
 
-  [[nodiscard]] static Start start_for(const Brief& brief, std::uint32_t cuts,
+  [[nodiscard]] static Start start_for(const PlanRequest& request, std::uint32_t cuts,
                                        const Survival& survival);
-  // `sieve` is the row of the rounds before. Leaves the names' geometry in the draft's brief.
+  // `sieve` is the row of the rounds before. Leaves the names' geometry in the draft's request.
   [[nodiscard]] static Naming plan(Draft& draft, const KernelRow& sieve, const Start& start);
 
   [[nodiscard]] unsigned last_round() const { return first_round + 1; }

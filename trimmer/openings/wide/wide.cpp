@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/shared_memory.hpp"
 #include "support/format.hpp"
-#include "trimmer/rounds/filters.hpp"
 
 namespace corella {
 namespace {
 
 constexpr std::array kSievedRounds{8U, 10U, 12U, 14U, 16U, 20U};
-constexpr double kMostLeak = 0.01;  // which the margin of the hashed cells absorbs
+constexpr double kMostBlurred = 0.016;  // which the margin of the hashed cells absorbs
 
 // A thread owns a ring for every three cuts. A batch brings each four entries, and a flush takes
 // eight.
@@ -30,6 +30,7 @@ KernelRow wide_seed_row(const Geometry& geometry, std::uint32_t cuts) {
   return wide_row(geometry, cuts,
                   {.name = "wide_seed",
                    .file = "kernels/openings/wide/wide_seed.cl",
+                   .shared = kernels::WideRings::bytes,
                    .traffic = {.taken = {.bytes = 6, .hashes = 1, .operations = 39}}});
 }
 
@@ -37,28 +38,27 @@ KernelRow wide_hash_row(const Geometry& geometry, std::uint32_t cuts) {
   return wide_row(geometry, cuts,
                   {.name = "wide_hash",
                    .file = "kernels/openings/wide/wide_hash.cl",
+                   .shared = kernels::HashMemory::bytes,
                    .traffic = {.kept = {.bytes = 12, .hashes = 1, .operations = 61}}});
 }
 
-// The nodes past the end of the sieve's bitmap share a bit with its first ones. An edge at either
-// lives on if the other has one.
-double leak_of(const KernelRow& sieve) {
+// The nodes past the end of the sieve's bitmap share a bit with its first ones.
+double share_blurred_by(const KernelRow& sieve) {
   const double nodes = 1.0 * (1U << sieve.geometry.offset_bits()) / sieve.constant("CUTS");
-  const double sharing = 2 * (1 - (32.0 * sieve.constant("FILTER_WORDS") / nodes));
-  return std::max(0.0, sharing) * -std::expm1(-1);
+  return std::max(0.0, 2 * (1 - (32.0 * sieve.constant("FILTER_WORDS") / nodes)));
 }
 
-bool cuts_fit(const Brief& brief, std::uint32_t cuts) {
-  const KernelRow largest = wide_hash_row(brief.geometry, cuts);
-  return largest.shared_bytes() <= brief.most_shared_bytes() &&
-         brief.threads_for(largest.threads) == largest.threads &&
-         leak_of(wide_sieve_row(brief, cuts)) < kMostLeak;
+bool cuts_fit(const PlanRequest& request, std::uint32_t cuts) {
+  const KernelRow largest = wide_hash_row(request.geometry, cuts);
+  return largest.shared_bytes() <= request.most_shared_bytes() &&
+         request.threads_for(largest.threads) == largest.threads &&
+         share_blurred_by(wide_sieve_row(request, cuts)) < kMostBlurred;
 }
 
-Naming::Start naming_start(const Brief& brief, std::uint32_t cuts) {
-  const double leak = leak_of(wide_sieve_row(brief, cuts));
-  return Naming::start_for(brief, cuts,
-                           Survival{brief.geometry.edge_bits, kSievedRounds.back(), leak});
+Naming::Start naming_start(const PlanRequest& request, std::uint32_t cuts) {
+  const double blurred = share_blurred_by(wide_sieve_row(request, cuts));
+  return Naming::start_for(request, cuts,
+                           Survival{request.geometry.edge_bits, kSievedRounds.back(), blurred});
 }
 
 // Tables of cut lines are too large for the cache, and are read twice: they lie in the order of
@@ -83,11 +83,13 @@ kernels::Grid seed_and_hash(Schedule& schedule, const WideOpening& wide) {
   const auto hashed =
       counted_across(schedule.grid({wide.store_offset, wide.hashed}, width), wide.tables[1], lines);
 
-  schedule.add(wide.seed, std::min(groups, uncut), {.out = transposed(seeded), .round = 1});
+  schedule.add(wide.seed, std::min(groups, uncut),
+               kernels::WideStep{.out = transposed(seeded), .round = 1});
   schedule.add(
       wide.wide_sieve, groups,
-      {.in = seeded, .out = sieved, .lines = lines, .crosses = uncut, .merged = 1, .round = 1});
-  schedule.add(wide.hash, groups, {.in = sieved, .out = hashed, .round = 1});
+      kernels::WideStep{
+          .in = seeded, .out = sieved, .lines = lines, .columns = uncut, .merged = 1, .round = 1});
+  schedule.add(wide.hash, groups, kernels::WideStep{.in = sieved, .out = hashed, .round = 1});
   return transposed(hashed);
 }
 
@@ -118,42 +120,42 @@ Buckets merged_cells(Draft& draft, std::uint64_t cells, unsigned round, unsigned
 
 }  // namespace
 
-std::vector<Choice> WideOpening::choices(const Brief& brief) {
+std::vector<WideOpening::Choice> WideOpening::choices(const PlanRequest& request) {
   std::vector<Choice> all;
   for (const std::uint32_t cuts : {6U, 9U}) {
-    if (brief.tuning.wide == 0 || !cuts_fit(brief, cuts)) continue;
-    const unsigned merged_after = naming_start(brief, cuts).round + 2;
-    for (unsigned lanes = 1; lanes <= brief.most_lanes(); ++lanes) {
+    if (request.tuning.wide == 0 || !cuts_fit(request, cuts)) continue;
+    const unsigned merged_after = naming_start(request, cuts).round + 2;
+    for (unsigned workspaces = 1; workspaces <= request.most_workspaces(); ++workspaces) {
       for (const unsigned rounds : kSievedRounds) {
-        if (rounds < merged_after || rounds > brief.rounds.fewest) continue;
-        all.push_back({.lanes = lanes, .rounds = rounds, .cuts = cuts});
+        if (rounds < merged_after || rounds > request.rounds.count) continue;
+        all.push_back({.workspaces = workspaces, .rounds = rounds, .cuts = cuts});
       }
     }
   }
   return all;
 }
 
-WideOpening WideOpening::plan(Draft& draft) {
+WideOpening WideOpening::plan(Draft& draft, const Choice& choice) {
   const Geometry& geometry = draft.geometry;
-  const std::uint32_t cuts = draft.choice.cuts;
+  const std::uint32_t cuts = choice.cuts;
   const std::uint32_t lines = cuts * geometry.lines();
-  const KernelRow sieve = wide_sieve_row(draft.brief, cuts);
+  const KernelRow sieve = wide_sieve_row(draft.request, cuts);
   WideOpening wide{.seed = draft.add_kernel(wide_seed_row(geometry, cuts)),
                    .hash = draft.add_kernel(wide_hash_row(geometry, cuts)),
                    .wide_sieve = draft.add_kernel(sieve),
                    .cuts = cuts,
-                   .rounds = draft.choice.rounds,
+                   .rounds = choice.rounds,
                    .tables = {draft.add_counts(lines * lines), draft.add_counts(lines * lines)}};
   plan_store(draft, wide);
 
-  const Naming::Start start = naming_start(draft.brief, cuts);
+  const Naming::Start start = naming_start(draft.request, cuts);
   const unsigned named = start.round + 1;
-  draft.survival = Survival{geometry.edge_bits, named, leak_of(sieve)};
+  draft.survival = Survival{geometry.edge_bits, named, share_blurred_by(sieve)};
   draft.arena.inherit("hashed cells", wide.store_offset,
                       lines * draft.arena.bytes_for(geometry.lines(), wide.seeded.bytes()),
                       Lifetime::of_rounds(2, named));
   wide.naming = Naming::plan(draft, sieve, start);
-  wide.named_sieve = draft.add_kernel(named_sieve_row(draft.brief));
+  wide.named_sieve = draft.add_kernel(named_sieve_row(draft.request));
   wide.half_merged = merged_cells(draft, std::uint64_t{cuts} * geometry.cells(), named, named + 1);
   wide.merged = merged_cells(draft, geometry.cells(), named + 1, wide.rounds);
   return wide;
@@ -164,8 +166,8 @@ WholeEdges WideOpening::whole_edges() const { return {rounds + 1, merged.offset,
 Cells WideOpening::schedule(Schedule& schedule) const {
   const std::uint32_t uncut = schedule.plan.geometry.lines();
   const unsigned named = naming.last_round();
-  kernels::GridStep step{
-      .in = seed_and_hash(schedule, *this), .lines = cuts * uncut, .crosses = cuts * uncut};
+  kernels::WideStep step{
+      .in = seed_and_hash(schedule, *this), .lines = cuts * uncut, .columns = cuts * uncut};
   for (step.round = 2; step.round <= rounds; ++step.round) {
     const bool merges = step.round == named || step.round == named + 1;
     step.merged = merges ? cuts : 1;
@@ -177,7 +179,7 @@ Cells WideOpening::schedule(Schedule& schedule) const {
     schedule.add(renames ? naming.rename : sieve, std::min(schedule.multiprocessors, step.lines),
                  step);
     step.in = transposed(step.out);
-    step.crosses = std::exchange(step.lines, step.crosses / step.merged);
+    step.columns = std::exchange(step.lines, step.columns / step.merged);
   }
   return {step.in};
 }

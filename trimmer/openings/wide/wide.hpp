@@ -14,8 +14,15 @@ namespace corella {
 struct WideOpening {
   static constexpr Family kFamily = Family::cuckatoo;
 
-  [[nodiscard]] static std::vector<Choice> choices(const Brief& brief);
-  [[nodiscard]] static WideOpening plan(Draft& draft);
+  struct Choice {
+    unsigned workspaces = 1;
+    unsigned rounds = 0;
+    std::uint32_t cuts = 0;  // of each line
+  };
+
+  [[nodiscard]] static std::vector<Choice> choices(const PlanRequest& request);
+  [[nodiscard]] static WideOpening plan(Draft& draft, const Choice& choice);
+  [[nodiscard]] static bool follows(const Tuning& tuning) { return tuning.lean_rounds == 0; }
 
   [[nodiscard]] WholeEdges whole_edges() const;
   Cells schedule(Schedule& schedule) const;

@@ -1,0 +1,3 @@
+BEGIN_SHARED(JudgeMemory)
+  SHARED_ARRAY(u32, nodes, ROW(NODE_WORDS));
+END_SHARED(JudgeMemory)

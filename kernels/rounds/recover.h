@@ -1,0 +1,3 @@
+BEGIN_SHARED(RecoveryMemory)
+  SHARED_ARRAY(u32, filter, ROW(FILTER_WORDS));
+END_SHARED(RecoveryMemory)

@@ -1,0 +1,4 @@
+BEGIN_SHARED(TailMemory)
+  SHARED_ARRAY(u32, filter, ROW(FILTER_WORDS));
+  SHARED_ARRAY(u32, kept, ROW(LINES));
+END_SHARED(TailMemory)
