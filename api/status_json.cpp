@@ -41,7 +41,7 @@ Json to_json(const Journal::Entry& event) {
 
 Json earnings_of(const MiningStatus& status) {
   const Coin coin = status.network.coin;
-  return {{"coin", coin == Coin::unknown ? Json() : Json(name_of(coin))},
+  return {{"coin", coin == Coin::unknown ? Json() : Json(chain_of(coin).name)},
           {"network_difficulty", or_null(status.network.difficulty)},
           {"seconds_per_share", or_null(status.seconds_a_share())},
           {"seconds_per_block", or_null(status.seconds_a_block())},
@@ -86,6 +86,7 @@ std::string status_json(const MiningStatus& status, std::string_view event) {
                          {"time", status.time},
                          {"seconds", status.seconds},
                          {"edge_bits", status.puzzle.edge_bits},
+                         {"algorithm", name_of(status.puzzle)},
                          {"pool", text_or_null(status.pool_name())},
                          {"pool_switches", status.pool_switches},
                          {"last_pool_error", status.last_pool_error},

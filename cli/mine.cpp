@@ -17,7 +17,7 @@ namespace {
 constexpr std::array kReloadedFlags{
     "--pool",      "--server",          "--port",       "--user",   "--pass",
     "--tls",       "--tls-fingerprint", "--tls-verify", "--socks5", "--max-latency",
-    "--log-level", "--verbose"};
+    "--log-level", "--verbose",         "--algo",       "--coin",   "--edge-bits"};
 
 std::vector<std::string> changes_that_need_a_restart(Invocation running, Invocation fresh) {
   for (const auto& [flag, values] : running.values) fresh.values.try_emplace(flag);
@@ -74,7 +74,7 @@ class Mine final : public Command {
     const Mine& fresh = *owner;
     const std::array<std::unique_ptr<Command>, 1> commands{std::move(owner)};
     std::ignore = parse_arguments(commands, invocation.arguments);
-    return {fresh.options_.settings().pools, fresh.invocation.log_level,
+    return {fresh.options_.settings(), fresh.invocation.log_level,
             changes_that_need_a_restart(invocation, fresh.invocation)};
   }
 

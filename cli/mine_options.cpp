@@ -103,7 +103,7 @@ void MineOptions::declare_pools(Flags& flags) {
                 // lolMiner's further values are for the other coin in dual mining.
                 const unsigned most =
                     parse_number_list("--max-latency", text, 0, kMostLatencyMilliseconds).front();
-                if (most > 0) pools_.max_latency = std::chrono::milliseconds{most};
+                if (most > 0) settings_.max_latency = std::chrono::milliseconds{most};
               });
   flags.value("--timeout", "S",
               "The deadline on each step with a pool, and on a silent worker (15)",
@@ -118,10 +118,10 @@ void MineOptions::declare_pools(Flags& flags) {
 
 void MineOptions::declare_work(Flags& flags) {
   flags.section("Work");
-  algorithm_.declare_mined(flags);
+  algorithm_.declare(flags);
   flags.toggle("--list-algos", "List the algorithms and their coins, and exit", list_algorithms);
   flags.value("--benchmark", "NAME", "Mine this algorithm on the test pool, whatever else is given",
-              [this](const auto& text) { benchmark_ = parse_mined_algorithm(text); });
+              [this](const auto& text) { benchmark_ = parse_algorithm(text).puzzle; });
   declare_proof_size(flags, settings_.puzzle.proof_size);
   flags.value("--start-nonce", "N", "Replay from this nonce (random)",
               [this](const auto& text) { start_nonce_ = parse_integer("--start-nonce", text); });
@@ -261,6 +261,9 @@ MiningSettings MineOptions::combined() const {
   settings.cpu_fallback = demo_;
   if (!algorithm_.chosen() && !benchmark_)
     settings.sizing = demo_ ? Sizing::by_devices : Sizing::by_chain;
+  if (demo_ && algorithm_.named_coin) settings.sizing = Sizing::by_devices;
+  if (settings.sizing == Sizing::by_devices && !algorithm_.chosen())
+    settings.puzzle.edge_bits = kDemoEdgeBitsOnGpus;
   settings.start_nonce = start_nonce_.value_or(random_number());
   settings.cards = parse_cards(cards_);
   if (!settings.devices.empty() && settings.devices[0] != DeviceChoice{} && settings.uses_cuda &&

@@ -6,6 +6,7 @@
 #include "cli/foreign_flags.hpp"
 #include "cli/options.hpp"
 #include "cli/status_table.hpp"
+#include "config/algorithm.hpp"
 #include "config/mining.hpp"
 
 namespace corella::cli {
@@ -28,6 +29,8 @@ class MineOptions {
   [[nodiscard]] std::string log_file() const;
   [[nodiscard]] OnDeadCard on_dead_card() const;
   [[nodiscard]] bool uses_test_pool() const { return demo_ || benchmark_.has_value(); }
+
+  [[nodiscard]] Coin coin() const { return Algorithm{puzzle(), algorithm_.named_coin}.coin(); }
 
   ForeignFlags foreign;
   std::string config_path;

@@ -4,7 +4,7 @@
 #include "cli/output.hpp"
 #include "cli/status_table.hpp"
 #include "config/values.hpp"
-#include "pow/coin.hpp"
+#include "pow/chain.hpp"
 #include "support/json.hpp"
 #include "support/log.hpp"
 
@@ -26,10 +26,10 @@ Json seconds_or_null(std::optional<Duration> time) {
 }  // namespace
 
 void print_algorithms(bool json) {
-  for (const Coin coin : {Coin::grin, Coin::mwc, Coin::epic}) {
-    const auto algorithm = name_of(Puzzle{edge_bits_of(coin)});
-    print_line(json ? json_text({{"algo", algorithm}, {"coin", name_of(coin)}})
-                    : formatted("--algo {}  {}", algorithm, name_of(coin)));
+  for (const Chain& chain : known_chains()) {
+    const auto algorithm = name_of(chain.puzzle);
+    print_line(json ? json_text({{"algo", algorithm}, {"coin", chain.name}})
+                    : formatted("--algo {:<4}  {}", algorithm, chain.name));
   }
 }
 
@@ -41,7 +41,7 @@ void print_settings(const MiningSettings& settings, const MineOptions& options) 
          {"user", pool.user},
          {"has_pass", !pool.password.empty()},
          {"tls_verify", pool.checks_certificate},
-         {"max_latency_seconds", seconds_or_null(pool.max_latency)},
+         {"max_latency_seconds", seconds_or_null(settings.max_latency)},
          {"socks5", pool.proxy ? Json(to_string(*pool.proxy)) : Json()},
          {"tls_fingerprint", pool.fingerprint ? Json(to_hex(*pool.fingerprint)) : Json()}});
   }
@@ -127,7 +127,7 @@ void print_share_json(const Finding& finding) {
                          {"height", finding.share.height},
                          {"nonce", finding.share.nonce},
                          {"difficulty", finding.difficulty},
-                         {"hash", to_hex(finding.hash)},
+                         {"hash", to_hex(finding.share.hash)},
                          {"block", finding.block},
                          {"proof", finding.share.proof}}));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/mine_options.hpp"
-#include "master/job_book.hpp"
+#include "master/shares/job_book.hpp"
 #include "master/status.hpp"
 
 // What `mine` prints. No password or token is among it.

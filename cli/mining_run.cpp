@@ -41,8 +41,7 @@ MiningSettings MiningRun::with_test_pool(MiningSettings settings) {
   if (!options_.uses_test_pool()) return settings;
   const auto& pool = test_pool_.emplace(
       loop_, Address{"127.0.0.1", 0},
-      testpool::Rules{.header_version = testpool::header_version_for(settings.puzzle.edge_bits),
-                      .proof_size = settings.puzzle.proof_size});
+      testpool::Rules{.coin = options_.coin(), .proof_size = settings.puzzle.proof_size});
   settings.pools = {{{pool.address()}, "demo"}};
   return settings;
 }
@@ -124,11 +123,8 @@ std::optional<Error> MiningRun::reload() {
     return error;
   }
   log::set_level(fresh.log_level);
-  const bool changes_pools = !test_pool_ && !fresh.pools.empty() && fresh.pools != settings_.pools;
-  master_.announce(log::Level::info,
-                   changes_pools ? "The config file was read again, and its pools take over."
-                                 : "The config file was read again. The pools stay as they were.");
-  if (changes_pools) master_.change_pools(settings_.pools = fresh.pools);
+  master_.announce(log::Level::info, "The config file was read again.");
+  if (!test_pool_ && !fresh.settings.pools.empty()) master_.reconfigure(fresh.settings);
   if (!fresh.flags_that_need_a_restart.empty()) {
     master_.announce(log::Level::warning, formatted("It takes a restart to change {}.",
                                                     join(fresh.flags_that_need_a_restart, ", ")));

@@ -14,7 +14,7 @@ class MiningRun {
  public:
   // What the settings have become.
   struct Reread {
-    std::vector<PoolSettings> pools;
+    MiningSettings settings;
     log::Level log_level = log::Level::info;
     std::vector<std::string> flags_that_need_a_restart;
   };

@@ -37,23 +37,16 @@ Keys parse_keys(const std::string& text) {
 
 }  // namespace
 
-void PuzzleOptions::declare(Flags& flags) {
-  declare_with(flags, parse_algorithm, "C32 for Grin, C31 for MWC and Epic Cash, CR29 for Tari",
-               "GRIN, MWC, EPIC, XTM");
-}
-
-void PuzzleOptions::declare_mined(Flags& flags) {
-  declare_with(flags, parse_mined_algorithm, "C32 for Grin, C31 for MWC and Epic Cash",
-               "GRIN, MWC, EPIC");
-}
-
 // Flags are applied in the order of their declaration, so --edge-bits comes after the family.
-void PuzzleOptions::declare_with(Flags& flags, Puzzle (*parse)(std::string_view),
-                                 const std::string& algorithms, const std::string& coins) {
-  const auto choose_named = [this, parse](const std::string& text) { choose(parse(text)); };
-  flags.value("--algo,-a", "NAME", algorithms, choose_named);
-  flags.value("--coin", "NAME",
-              formatted("The same by its coin: {} or the like of GRIN-C32", coins), choose_named);
+void PuzzleOptions::declare(Flags& flags) {
+  const auto choose_named = [this](const std::string& text) {
+    const Algorithm named = parse_algorithm(text);
+    choose(named.puzzle);
+    if (named.named_coin) named_coin = named.named_coin;
+  };
+  flags.value("--algo,-a", "NAME", "C32 for Grin, C31 for MWC and Epic Cash, CR29 for Tari",
+              choose_named);
+  flags.value("--coin", "NAME", "The same by its coin: GRIN, MWC, EPIC, XTM", choose_named);
   flags.value("--edge-bits", "N", "A Cuckatoo graph of 2^N edges; 10 to 32 (32)",
               [this](const auto& text) {
                 const auto bits = parse_integer("--edge-bits", text, kMinEdgeBits, kMaxEdgeBits);
@@ -90,7 +83,11 @@ void GraphOptions::declare(Flags& flags) {
               [this](const auto& text) {
                 choose(Source::header);
                 header_ = parse_hex("--header", text);
-                if (header_.size() == kPrePowBytes + sizeof nonce_) return take_nonce_from_header();
+                if (header_.size() >= kPrePowBytes + sizeof nonce_ &&
+                    (header_.size() - kPrePowBytes - sizeof nonce_) % kEpicAlgorithmBytes == 0)
+                  return take_nonce_from_header();
+                if (header_.size() == kTestHeaderBytes && !nonce_is_given_)
+                  nonce_ = boost::endian::load_little_u32(&header_[kTestHeaderBytes - 4]);
                 if (header_.size() > kTestHeaderBytes) {
                   throw Error{Fault::usage,
                               "--header: {} bytes is more than {}, and not the {} of a whole Grin "
@@ -151,13 +148,13 @@ Puzzle GraphOptions::puzzle() const {
 }
 
 void GraphOptions::take_nonce_from_header() {
-  const std::uint64_t nonce = boost::endian::load_big_u64(&header_[kPrePowBytes]);
+  const std::uint64_t nonce = boost::endian::load_big_u64(&header_[header_.size() - sizeof nonce_]);
   if (nonce_is_given_ && nonce != nonce_) {
     throw Error{Fault::usage, "--header ends in nonce {}, and --nonce says {}. Leave --nonce out.",
                 nonce, nonce_};
   }
   nonce_ = nonce;
-  header_.resize(kPrePowBytes);
+  header_.resize(header_.size() - sizeof nonce_);
   source_ = Source::pre_pow;
 }
 
@@ -173,6 +170,17 @@ void GraphOptions::require_graphs(std::uint64_t count) const {
                 "a test header holds nonces up to {}. Lower --nonce or --range, or use --pre-pow.",
                 kLargest32};
   }
+}
+
+Coin GraphOptions::coin() const {
+  if (source_ == Source::pre_pow && is_epic_pre_pow(header_))
+    return algorithm_.named_coin.value_or(Coin::epic);
+  return Algorithm{puzzle(), algorithm_.named_coin}.coin();
+}
+
+HeaderFields GraphOptions::header() const {
+  return source_ == Source::pre_pow && header_.size() >= kPrePowBytes ? read_pre_pow(header_)
+                                                                      : HeaderFields{};
 }
 
 Keys GraphOptions::keys_of(std::uint64_t nonce) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "pow/graph.hpp"
+#include "pow/chain.hpp"
 #include "sensors/sensors.hpp"
 #include "support/text.hpp"
 #include "trimmer/open.hpp"
@@ -17,16 +17,14 @@ namespace corella::cli {
 class PuzzleOptions {
  public:
   void declare(Flags& flags);
-  // For a command that takes only what pools are mined with.
-  void declare_mined(Flags& flags);
 
   // Nothing if none of them is given.
   [[nodiscard]] std::optional<Puzzle> chosen() const { return chosen_; }
   [[nodiscard]] Puzzle puzzle() const { return chosen_.value_or(Puzzle{}); }
 
+  std::optional<Coin> named_coin;
+
  private:
-  void declare_with(Flags& flags, Puzzle (*parse)(std::string_view), const std::string& algorithms,
-                    const std::string& coins);
   void choose(const Puzzle& puzzle);
 
   std::optional<Puzzle> chosen_;
@@ -40,6 +38,8 @@ class GraphOptions {
   void declare(Flags& flags);
 
   [[nodiscard]] Puzzle puzzle() const;
+  [[nodiscard]] Coin coin() const;
+  [[nodiscard]] HeaderFields header() const;
   [[nodiscard]] std::uint64_t first_nonce() const { return nonce_; }
   // Throws a usage Error unless there are `count` different graphs from the first nonce on.
   void require_graphs(std::uint64_t count) const;

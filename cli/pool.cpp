@@ -1,9 +1,9 @@
-
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/algorithm.hpp"
 #include "config/mining.hpp"
 #include "config/values.hpp"
+#include "pow/keys.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "testpool/server.hpp"
@@ -12,38 +12,51 @@ namespace corella::cli {
 namespace {
 
 std::string result_of(const testpool::Judgement& judgement) {
-  if (judgement.error) return judgement.error == stratum::kTooLate ? "stale" : "rejected";
+  if (judgement.error)
+    return judgement.error == stratum::ErrorCode::too_late ? "stale" : "rejected";
   return judgement.block ? "block" : "accepted";
 }
 
 void print_judgement_json(const std::string& login, const stratum::Share& share,
                           const testpool::Judgement& judgement) {
-  print_line(json_text({{"event", "share"},
-                        {"result", result_of(judgement)},
-                        {"code", judgement.error ? Json(int{*judgement.error}) : Json()},
-                        {"login", login},
-                        {"height", share.height},
-                        {"nonce", share.nonce},
-                        {"edge_bits", share.edge_bits},
-                        {"difficulty", judgement.difficulty},
-                        {"hash", judgement.hash ? Json(to_hex(*judgement.hash)) : Json()},
-                        {"duplicate", judgement.duplicate}}));
+  print_line(
+      json_text({{"event", "share"},
+                 {"result", result_of(judgement)},
+                 {"code", judgement.error ? Json(static_cast<int>(*judgement.error)) : Json()},
+                 {"login", login},
+                 {"height", share.height},
+                 {"nonce", share.nonce},
+                 {"edge_bits", share.edge_bits},
+                 {"difficulty", judgement.difficulty},
+                 {"hash", judgement.hash ? Json(to_hex(*judgement.hash)) : Json()},
+                 {"duplicate", judgement.duplicate}}));
 }
 
-void print_judgement_text(const std::string& login, const stratum::Share& share,
+void print_judgement_text(Coin coin, const std::string& login, const stratum::Share& share,
                           const testpool::Judgement& judgement) {
-  const auto detail = judgement.error ? std::string{stratum::message_of(*judgement.error)}
+  const auto detail = judgement.error ? std::string{stratum::words_for(coin, *judgement.error)}
                                       : formatted("difficulty {}, hash {}", judgement.difficulty,
                                                   to_hex(judgement.hash.value_or(Hash{})));
-  print("{}{}: \"{:.80}\", C{}, height {}, nonce {}: {}", result_of(judgement),
-        judgement.duplicate ? " again" : "", printable(login), share.edge_bits, share.height,
-        share.nonce, detail);
+  print("{}{}: \"{:.80}\", {}, height {}, nonce {}: {}", result_of(judgement),
+        judgement.duplicate ? " again" : "", printable(login),
+        name_of(Puzzle{.edge_bits = share.edge_bits, .family = chain_of(coin).puzzle.family}),
+        share.height, share.nonce, detail);
+}
+
+Bytes parse_header(std::string_view text, Coin coin) {
+  Bytes header = parse_hex("--pre-pow", text);
+  const std::size_t usual = coin == Coin::tari ? kMiningHashBytes : kPrePowBytes;
+  const bool fits = coin == Coin::epic ? is_epic_pre_pow(header) : header.size() == usual;
+  if (fits && (coin == Coin::tari || read_pre_pow(header).height > 0)) return header;
+  throw Error{Fault::usage,
+              "--pre-pow: give a header of {} bytes{} (this has {}) at a height above 0.", usual,
+              coin == Coin::epic ? " and 9 for each algorithm" : "", header.size()};
 }
 
 class Pool final : public Command {
  public:
   [[nodiscard]] Help help() const override {
-    return {"pool", "Run a test pool that checks shares as Grin's node does",
+    return {"pool", "Run a test pool that checks shares as a real one does",
             "corella pool --port 3416"};
   }
 
@@ -52,22 +65,11 @@ class Pool final : public Command {
                 [this](const auto& text) { address_ = parse_address("--listen", text, 0); });
     flags.value("--port", "N", "The port alone; 0 takes any free one",
                 [this](const auto& text) { address_.port = parse_port("--port", text, 0); });
-    flags.value("--pre-pow", "HEX", "Serve this header for ever, not a moving chain",
-                [this](const auto& text) {
-                  const auto pre_pow = parse_hex("--pre-pow", text);
-                  if (pre_pow.size() != kPrePowBytes || read_pre_pow(pre_pow).height == 0) {
-                    throw Error{
-                        Fault::usage,
-                        "--pre-pow: give a header of {} bytes (this has {}) at a height above 0.",
-                        kPrePowBytes, pre_pow.size()};
-                  }
-                  rules_.pre_pow = pre_pow;
-                });
-    flags.value("--algo,--coin", "NAME", "C32 to serve Grin's headers, C31 for MWC's (C32)",
-                [this](const auto& text) {
-                  rules_.header_version =
-                      testpool::header_version_for(parse_mined_algorithm(text).edge_bits);
-                });
+    flags.value("--algo,--coin", "NAME",
+                "The chain to imitate: GRIN, MWC, EPIC, XTM or its algorithm (GRIN)",
+                [this](const auto& text) { rules_.coin = parse_algorithm(text).coin(); });
+    flags.value("--pre-pow,--mining-hash", "HEX", "Serve this header for ever, not a moving chain",
+                [this](const auto& text) { rules_.pre_pow = parse_header(text, rules_.coin); });
     flags.value("--difficulty", "D", "The least difficulty of a share (1)",
                 [this](const auto& text) {
                   rules_.share_difficulty = parse_integer("--difficulty", text, 1);
@@ -89,8 +91,10 @@ class Pool final : public Command {
 
   int run() override {
     EventLoop loop;
-    const testpool::Server server{loop, address_, rules_,
-                                  json_ ? print_judgement_json : print_judgement_text};
+    const testpool::Server server{loop, address_, rules_, [this](const auto&... share) {
+                                    json_ ? print_judgement_json(share...)
+                                          : print_judgement_text(rules_.coin, share...);
+                                  }};
     loop.on_interrupt([&] { loop.stop(); });
     const auto address = to_string(server.address());
     print_line(

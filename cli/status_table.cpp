@@ -132,7 +132,7 @@ std::vector<std::string> pools_of(const MiningStatus& status) {
       if (pool.latency_seconds)
         line += formatted(", latency {:.0f} ms", *pool.latency_seconds * 1000);
     } else {
-      line += pool.state == PoolState::resting ? "whose chain wants another algorithm"
+      line += pool.state == PoolState::resting ? "whose chain wants " + pool.wanted_algorithm
                                                : in_words(name_of(pool.state));
     }
   }

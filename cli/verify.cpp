@@ -3,8 +3,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "config/values.hpp"
-#include "pow/coin.hpp"
-#include "pow/difficulty.hpp"
+#include "pow/chain.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 
@@ -42,9 +41,10 @@ class Verify final : public Command {
       return 1;
     }
     const Puzzle puzzle = graph_.puzzle();
-    const Hash hash = proof_hash(Coin::grin, *proof_, puzzle.edge_bits);  // Tari's is the same
+    const Chain& chain = chain_of(graph_.coin());
+    const Hash hash = chain.proof_hash(*proof_, puzzle.edge_bits);
     const auto difficulty =
-        puzzle.family == Family::cuckaroo ? tari_difficulty_of(hash) : difficulty_of(hash);
+        chain.difficulty_of(hash, chain.share_scale(graph_.header(), puzzle.edge_bits));
     print_line(
         json_ ? json_text({{"valid", true}, {"difficulty", difficulty}, {"hash", to_hex(hash)}})
               : formatted("valid: difficulty {}, hash {}", difficulty, to_hex(hash)));

@@ -18,8 +18,8 @@ using json_line::Json;
 
 // In the order of Message's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Message>> kTypes{
-    "unknown",  "hello",    "devices", "ready", "progress", "log",
-    "switched", "solution", "welcome", "job",   "pause",    "error"};
+    "unknown",  "hello",     "devices", "ready", "progress", "log",  "switched",
+    "solution", "exhausted", "welcome", "job",   "pause",    "error"};
 
 // Each message lists its members once, for reading and for writing.
 void members(Unknown& /*message*/, auto /*each*/) {}
@@ -69,6 +69,7 @@ void members(Solution& message, auto each) {
   each("nonce", message.nonce);
   each("proof", message.proof);
 }
+void members(Exhausted& message, auto each) { each("job", message.job); }
 void members(Welcome& message, auto each) {
   each("version", message.version);
   each("edge_bits", message.edge_bits);

@@ -75,6 +75,11 @@ struct Solution {
   Proof proof;
 };
 
+// The last nonce of this job has been started.
+struct Exhausted {
+  std::uint64_t job = 0;
+};
+
 // ---- From the master
 
 struct Welcome {
@@ -111,7 +116,7 @@ struct Failure {
 struct Unknown {};
 
 using Message = std::variant<Unknown, Hello, Devices, Ready, Progress, Log, Switched, Solution,
-                             Welcome, Job, Pause, Failure>;
+                             Exhausted, Welcome, Job, Pause, Failure>;
 
 [[nodiscard]] std::string encode(const Message& message);
 

@@ -1,4 +1,4 @@
 corella_library(config
-  SOURCES address.cpp algorithm.cpp cards.cpp config_file.cpp device_choice.cpp mining.cpp
-          temperature.cpp values.cpp
+  SOURCES address.cpp algorithm.cpp cards.cpp config_file.cpp device_choice.cpp login.cpp
+          mining.cpp temperature.cpp values.cpp
   USES corella::pow)

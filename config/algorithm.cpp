@@ -1,6 +1,5 @@
 #include "config/algorithm.hpp"
 
-#include "pow/coin.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -19,17 +18,23 @@ std::vector<std::string_view> spellings_of(const Puzzle& puzzle) {
 
 }  // namespace
 
-Puzzle parse_algorithm(std::string_view text) {
+Coin Algorithm::coin() const {
+  if (puzzle.family == Family::cuckaroo) return Coin::tari;
+  return named_coin.value_or(puzzle.edge_bits == chain_of(Coin::mwc).puzzle.edge_bits ? Coin::mwc
+                                                                                      : Coin::grin);
+}
+
+Algorithm parse_algorithm(std::string_view text) {
   const auto name = lower_case(trimmed(text));
-  if (name == "grin") return {edge_bits_of(Coin::grin)};
-  if (name == "mwc") return {edge_bits_of(Coin::mwc)};
-  if (name == "epic") return {edge_bits_of(Coin::epic)};
-  if (name == "tari" || name == "xtm") return kTari;
+  for (const Chain& chain : known_chains()) {
+    if (name == lower_case(chain.ticker) || name == lower_case(chain.name))
+      return {chain.puzzle, chain.coin};
+  }
   for (const Family family : {Family::cuckatoo, Family::cuckaroo}) {
     for (unsigned bits = kMinEdgeBits; bits <= max_edge_bits(family); ++bits) {
       const Puzzle puzzle{.edge_bits = bits, .family = family};
       for (const auto spelling : spellings_of(puzzle)) {
-        if (name == formatted("{}{}", spelling, bits)) return puzzle;
+        if (name == formatted("{}{}", spelling, bits)) return {puzzle};
       }
       if (family == Family::cuckaroo && name == formatted("c{}", bits)) {
         throw Error{
@@ -44,15 +49,6 @@ Puzzle parse_algorithm(std::string_view text) {
               "Corella does not solve \"{}\". Use --algo C32 for Grin, C31 for MWC, or CR29 for "
               "Tari. CR10 to CR28 are for tests.",
               printable(text)};
-}
-
-Puzzle parse_mined_algorithm(std::string_view text) {
-  const Puzzle puzzle = parse_algorithm(text);
-  if (puzzle.family == Family::cuckatoo) return puzzle;
-  throw Error{Fault::usage,
-              "Corella solves {0} (try `corella bench --algo {0}`), but does not speak the stratum "
-              "of Tari's pools. Use --algo C32 for Grin, or C31 for MWC.",
-              name_of(puzzle)};
 }
 
 }  // namespace corella

@@ -2,14 +2,19 @@
 
 #include <string_view>
 
-#include "pow/puzzle.hpp"
+#include "pow/chain.hpp"
 
 namespace corella {
 
-// C32, CR29, cuckatoo31, grin, tari and the like, however typed. Throws a usage Error.
-[[nodiscard]] Puzzle parse_algorithm(std::string_view text);
+struct Algorithm {
+  Puzzle puzzle;
+  std::optional<Coin> named_coin;
 
-// The same, for the commands that speak stratum. They refuse Cuckaroo.
-[[nodiscard]] Puzzle parse_mined_algorithm(std::string_view text);
+  // The one that was named, or else the first that is mined with such a puzzle.
+  [[nodiscard]] Coin coin() const;
+};
+
+// C32, CR29, cuckatoo31, grin, tari and the like, however typed. Throws a usage Error.
+[[nodiscard]] Algorithm parse_algorithm(std::string_view text);
 
 }  // namespace corella

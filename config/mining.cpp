@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/login.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -59,24 +60,6 @@ void place_lone_flags(PoolFlags& flags) {
   }
 }
 
-std::string login_from(std::string_view text) {
-  const auto login = trimmed(text);
-  const auto account = login.substr(0, login.find_first_of("./"));
-  if (account == "WALLET" || account == "%WAL%") {
-    throw Error{Fault::usage,
-                "--user: {} is a placeholder, and would earn you nothing. Put your wallet or pool "
-                "login in its place.",
-                account};
-  }
-  if (account.empty() && !login.empty()) {
-    throw Error{Fault::usage,
-                "--user: \"{}\" has a rig's name but no wallet before it, and would earn you "
-                "nothing. Check that your script's variable is set.",
-                login};
-  }
-  return std::string{login};
-}
-
 }  // namespace
 
 std::vector<PoolSettings> parse_pools(PoolFlags flags) {
@@ -117,14 +100,24 @@ std::vector<PoolSettings> parse_pools(PoolFlags flags) {
                       .fingerprint = fingerprint,
                       .checks_certificate = checks_certificate,
                       .proxy = flags.proxy},
-                     login_from(value("--user", flags.users).value_or("")),
-                     value("--pass", flags.passwords).value_or(""),
-                     flags.max_latency});
+                     parse_login(value("--user", flags.users).value_or("")),
+                     value("--pass", flags.passwords).value_or("")});
   }
   const auto is_empty = [](const std::string& user) { return trimmed(user).empty(); };
   if (!flags.users.empty() && std::ranges::all_of(flags.users, is_empty))
     log::warning("--user is empty, so no login is sent. Only your own node pays you without one.");
   return pools;
+}
+
+// A size for tests takes the family of the pool's chain.
+bool MiningSettings::may_mine(Family family) const {
+  return sizing == Sizing::by_chain || family == puzzle.family ||
+         puzzle.edge_bits < max_edge_bits(Family::cuckaroo);
+}
+
+Puzzle MiningSettings::puzzle_on(const Chain& chain) const {
+  return {sizing == Sizing::by_chain ? chain.puzzle.edge_bits : puzzle.edge_bits, puzzle.proof_size,
+          chain.puzzle.family};
 }
 
 bool lacks_port(std::string_view pool) {

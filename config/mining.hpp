@@ -9,7 +9,7 @@
 #include "config/cards.hpp"
 #include "config/device_choice.hpp"
 #include "platform/child_process.hpp"
-#include "pow/puzzle.hpp"
+#include "pow/chain.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 
@@ -18,7 +18,6 @@ namespace corella {
 struct PoolSettings : Destination {
   std::string user;
   std::string password;
-  std::optional<Duration> max_latency;
 
   bool operator==(const PoolSettings&) const = default;
 };
@@ -35,7 +34,6 @@ struct PoolFlags {
   std::vector<std::string> ports;
   std::vector<std::string> certificate_checks;
   std::optional<Address> proxy;
-  std::optional<Duration> max_latency;
   std::size_t pools_before_password = 0;
 };
 
@@ -59,7 +57,12 @@ inline constexpr unsigned kDemoEdgeBitsOnCpus = 18;
 enum class Sizing : std::uint8_t { by_user, by_chain, by_devices };
 
 struct MiningSettings {
+  // Whether a pool of this family can be mined on, and with what.
+  [[nodiscard]] bool may_mine(Family family) const;
+  [[nodiscard]] Puzzle puzzle_on(const Chain& chain) const;
+
   std::vector<PoolSettings> pools;
+  std::optional<Duration> max_latency;
   std::vector<DeviceChoice> devices;  // none: every GPU
   // These narrow a choice of GPUs that names no back end:
   std::string vendor;  // "amd" or "nvidia"; empty for any

@@ -1,5 +1,7 @@
 corella_library(master
-  SOURCES account.cpp accounts.cpp announcements.cpp backoff.cpp
-          device_selection.cpp failover.cpp job_book.cpp journal.cpp ledger.cpp master.cpp
-          pool_session.cpp pools.cpp productivity.cpp rig.cpp standing.cpp status.cpp worker_host.cpp
+  SOURCES announcements.cpp backoff.cpp master.cpp status.cpp
+          pools/policy.cpp pools/pools.cpp pools/session.cpp
+          rig/device_selection.cpp rig/rig.cpp rig/worker_host.cpp
+          shares/account.cpp shares/accounts.cpp shares/job_book.cpp shares/journal.cpp
+          shares/ledger.cpp shares/productivity.cpp
   USES corella::comms corella::sensors)

@@ -10,10 +10,9 @@ namespace corella {
 
 void announce_devices(const std::vector<SelectedDevice>& devices, const protocol::Devices& listed,
                       const MiningSettings& settings) {
-  log::info(
-      "Mining {} on {} device{}:",
-      settings.sizing == Sizing::by_chain ? "the pool's graph size" : name_of(settings.puzzle),
-      devices.size(), devices.size() > 1 ? "s" : "");
+  log::info("Mining {} on {} device{}:",
+            settings.sizing == Sizing::by_chain ? "the pool's puzzle" : name_of(settings.puzzle),
+            devices.size(), devices.size() > 1 ? "s" : "");
   bool nvidia_on_opencl = false;
   for (std::size_t worker = 0; worker < devices.size(); ++worker) {
     const auto& [device, absence] = devices[worker];
@@ -34,7 +33,7 @@ void announce_devices(const std::vector<SelectedDevice>& devices, const protocol
 void announce_block(const Finding& finding, std::string_view fate) {
   log::warning("{} {}: hash {}, height {}, edge_bits {}, nonce {}, pre_pow {}, proof {}",
                finding.block ? "BLOCK" : "In case it is a block, this share is", fate,
-               to_hex(finding.hash), finding.share.height, finding.share.edge_bits,
+               to_hex(finding.share.hash), finding.share.height, finding.share.edge_bits,
                finding.share.nonce, to_hex(finding.pre_pow), to_string(finding.share.proof));
 }
 

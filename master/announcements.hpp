@@ -1,7 +1,7 @@
 #pragma once
 
-#include "master/device_selection.hpp"
-#include "master/job_book.hpp"
+#include "master/rig/device_selection.hpp"
+#include "master/shares/job_book.hpp"
 
 // What the log says of devices and shares.
 namespace corella {

@@ -1,6 +1,7 @@
 #include "master/master.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "master/announcements.hpp"
@@ -22,41 +23,51 @@ Master::Master(EventLoop& loop, MiningSettings settings, Callbacks callbacks)
     : loop_{loop},
       settings_{std::move(settings)},
       callbacks_{std::move(callbacks)},
-      host_{loop, settings_.worker_command, settings_.timeout} {
-  open_pools();
+      puzzle_{settings_.puzzle},
+      host_{loop, settings_.worker_command, settings_.timeout},
+      pools_{loop,
+             settings_,
+             {.job = [this](const auto& job, bool resumed) { take_job(job, resumed); },
+              .jobs_void = [this] { void_jobs(); },
+              .took_over = [this](const auto& pool,
+                                  bool is_backup) { note_pool_in_use(pool, is_backup); },
+              .settled = [this](const Finding& finding) { settle(finding); },
+              .failed = [this](const std::string& what) { note_pool_error(what); }}} {
   list_devices();
   loop.every(kTick, [this] { tick(); });
-  loop.every(1s, [this] { warn_of_rare_shares(); });
+  loop.every(1s, [this] { mind_rarity_of_shares(); });
 }
 
-void Master::open_pools() {
-  pools_changed_.reset();
-  if (pools_) abort();
-  pools_ = std::make_unique<Pools>(
-      loop_, settings_,
-      Pools::Callbacks{.job = [this](const auto& job, bool resumed) { take_job(job, resumed); },
-                       .jobs_void = [this] { void_jobs(); },
-                       .took_over = [this](std::size_t rank) { note_pool_in_use(rank); },
-                       .settled = [this](const Finding& finding) { settle(finding); },
-                       .failed = [this](const std::string& what) { note_pool_error(what); }});
+void Master::reconfigure(const MiningSettings& fresh) {
+  for (const PoolSettings& pool : fresh.pools) {
+    const auto before = std::ranges::find(settings_.pools, pool.address, &PoolSettings::address);
+    if (before != settings_.pools.end() && before->user != pool.user &&
+        std::ranges::count(settings_.pools, pool) == 0)
+      announce(log::Level::warning,
+               formatted("The login for {} is now \"{}\".", to_string(pool), pool.user));
+  }
+  settings_.pools = fresh.pools;
+  settings_.max_latency = fresh.max_latency;
+  settings_.sizing = fresh.sizing;
+  settings_.puzzle = {fresh.puzzle.edge_bits, puzzle_.proof_size, fresh.puzzle.family};
+  if (shift_ && settings_.sizing != Sizing::by_chain &&
+      (awaits_puzzle_ || puzzle_.edge_bits != settings_.puzzle.edge_bits ||
+       !settings_.may_mine(puzzle_.family)))
+    mine(settings_.puzzle);
+  pools_.reconfigure();
 }
 
-void Master::change_pools(std::vector<PoolSettings> pools) {
-  settings_.pools = std::move(pools);
-  pools_changed_ = awake_time();
-}
-
-void Master::note_pool_in_use(std::size_t rank) {
-  const auto pool = pools_->name_of(rank);
+void Master::note_pool_in_use(const std::string& pool, bool is_backup) {
   if (!last_pool_in_use_.empty() && pool != last_pool_in_use_) ++pool_switches_;
   last_pool_in_use_ = pool;
-  announce(log::Level::info, formatted("Mining on {}{}.", pool, rank > 0 ? ", a backup" : ""));
+  announce(log::Level::info, formatted("Mining on {}{}.", pool, is_backup ? ", a backup" : ""));
 }
 
 void Master::set_paused(bool paused) {
   if (stopping_since_ || std::exchange(is_paused_, paused) == paused) return;
   announce(log::Level::info, paused ? "Paused. The cards' memory is free." : "Resumed.");
-  if (shift_) paused ? shift_->rig.stop_all() : shift_->rig.start_all(awake_time());
+  if (shift_ && !awaits_puzzle_)
+    paused ? shift_->rig.stop_all() : shift_->rig.start_all(awake_time());
 }
 
 void Master::announce(log::Level level, const std::string& event) {
@@ -92,8 +103,10 @@ void Master::begin(const protocol::Devices& listed) {
     const bool cpus = std::ranges::any_of(devices, [](const SelectedDevice& selected) {
       return selected.absence.empty() && selected.device.gpu < 0;
     });
-    settings_.puzzle.edge_bits = cpus ? kDemoEdgeBitsOnCpus : kDemoEdgeBitsOnGpus;
+    if (cpus) settings_.puzzle.edge_bits = kDemoEdgeBitsOnCpus;
   }
+  puzzle_ = settings_.puzzle;
+  awaits_puzzle_ = settings_.sizing == Sizing::by_chain;
   settings_.cards = one_for_each(settings_.cards, devices.size());
   announce_devices(devices, listed, settings_);
   const Rig::Actions actions{
@@ -104,10 +117,15 @@ void Master::begin(const protocol::Devices& listed) {
       .kill = [this](std::size_t worker,
                      const auto& reason) { host_.kill(workers_[worker], reason); },
       .give_job = [this](std::size_t worker) { assign(worker, true); },
+      .give_nonces = [this](std::size_t worker) { assign(worker, false); },
+      .note_graphs =
+          [this](std::uint64_t finished, std::uint64_t abandoned) {
+            pools_.policy().note_graphs(finished, abandoned, awake_time());
+          },
       .note = [this](log::Level level, const auto& event) { journal_.note(level, event); },
       .died = callbacks_.card_died};
   workers_.resize(devices.size());
-  shift_ = std::make_unique<Shift>(Shift{JobBook{settings_.puzzle, settings_.start_nonce},
+  shift_ = std::make_unique<Shift>(Shift{JobBook{puzzle_, settings_.start_nonce},
                                          Rig{devices, settings_, actions, awake_time()},
                                          Accounts{devices.size()}});
   if (is_paused_) shift_->rig.stop_all();
@@ -119,7 +137,8 @@ int Master::start_worker(std::size_t worker, const std::string& device) {
       return relay(formatted("Worker {}", worker), *line);
     if (const auto* const solution = std::get_if<protocol::Solution>(&heard))
       return take_solution(worker, *solution);
-    shift_->rig.take(worker, heard, awake_time());
+    // A speed is of real time, since workers mine on while this process is stopped.
+    shift_->rig.take(worker, heard, Clock::now());
   };
   const auto ended = [this, worker](const std::string& reason) {
     if (!stopping_since_) shift_->rig.ended(worker, reason, awake_time());
@@ -140,7 +159,7 @@ int Master::start_worker(std::size_t worker, const std::string& device) {
 }
 
 protocol::Welcome Master::welcome() const {
-  auto greeting = protocol::Welcome::to(settings_.puzzle);
+  auto greeting = protocol::Welcome::to(puzzle_);
   greeting.send_log = true;
   return greeting;
 }
@@ -149,20 +168,19 @@ void Master::tick() {
   const Time now = awake_time();
   host_.tick(now);
   if (stopping_since_) {
-    if ((pools_->await_replies() || !host_.empty()) && now - *stopping_since_ < kLongestGoodbye)
+    if ((pools_.await_shares() || !host_.empty()) && now - *stopping_since_ < kLongestGoodbye)
       return;
     abort();
     loop_.stop();
   } else if (shift_) {
     shift_->rig.tick(now);
-    if (pools_changed_ && (!pools_->await_replies() || now - *pools_changed_ > kLongestGoodbye))
-      open_pools();
-    pools_->tick(now);
+    pools_.tick(now);
   }
 }
 
-void Master::warn_of_rare_shares() {
+void Master::mind_rarity_of_shares() {
   const auto rarity = status().rarity_of_shares();
+  has_rare_shares_ = rarity.has_value();
   if (rarity && std::exchange(rare_difficulty_, share_difficulty_) != share_difficulty_)
     log::warning("{}", *rarity);
 }
@@ -175,34 +193,41 @@ void Master::stop() {
 }
 
 void Master::abort() {
-  pools_->close();
+  pools_.close();
   if (shift_) void_jobs();
 }
 
 void Master::take_job(const stratum::Job& job, bool resumed) {
   height_ = job.height;
-  share_difficulty_ = std::max<std::uint64_t>(1, job.difficulty);
-  if (settings_.sizing == Sizing::by_chain) follow_chain(coin_of(read_pre_pow(job.pre_pow)));
+  share_difficulty_ = job.difficulty < 0x1p64
+                          ? static_cast<std::uint64_t>(std::ceil(std::max(1.0, job.difficulty)))
+                          : UINT64_MAX;
+  const Chain& chain = chain_of(job.coin);
+  if (const Puzzle puzzle = settings_.puzzle_on(chain); awaits_puzzle_ || puzzle != puzzle_) {
+    log::info("The pool's chain is {}, so the workers mine {}.", chain.name, name_of(puzzle));
+    mine(puzzle);
+  }
   if (resumed) shift_->book.retire_all_but(job);
+  shift_->book.read_as_scaled(pools_.policy().scales_difficulty());
   const auto news = shift_->book.add(job);
   release_held_shares();
   // After a break the workers hear of the job again, or they would come to think it dead.
   if (news == JobBook::News::repeat && !resumed) return;
-  const bool new_tip = news == JobBook::News::new_tip;
-  log::write(new_tip ? log::Level::info : log::Level::debug,
-             formatted("Job at height {}, share difficulty {}.", job.height, job.difficulty));
-  for (const std::size_t worker : shift_->rig.ready_workers()) assign(worker, new_tip);
+  log::write(news == JobBook::News::new_tip ? log::Level::info : log::Level::debug,
+             formatted("Job at height {}, share difficulty {}.", job.height, share_difficulty_));
+  const bool voids_graphs =
+      news == JobBook::News::new_tip ||
+      (news == JobBook::News::replacement && pools_.policy().refuses_replaced_jobs());
+  for (const std::size_t worker : shift_->rig.ready_workers()) assign(worker, voids_graphs);
 }
 
-void Master::follow_chain(Coin coin) {
-  if (coin == Coin::unknown || edge_bits_of(coin) == settings_.puzzle.edge_bits) return;
-  settings_.puzzle.edge_bits = edge_bits_of(coin);
-  log::info("The pool's chain is {}, so the workers start again for {}.", name_of(coin),
-            name_of(settings_.puzzle));
-  shift_->book.change_puzzle(settings_.puzzle);
-  if (is_paused_) return;
+void Master::mine(const Puzzle& puzzle) {
+  puzzle_ = puzzle;
+  awaits_puzzle_ = false;
+  shift_->book.change_puzzle(puzzle);
   shift_->rig.stop_all();
-  shift_->rig.start_all(awake_time());
+  shift_->rig.forgive_all();
+  if (!is_paused_) shift_->rig.start_all(awake_time());
 }
 
 void Master::void_jobs() {
@@ -228,10 +253,18 @@ void Master::take_solution(std::size_t worker, const protocol::Solution& solutio
 }
 
 void Master::deliver(Finding finding) {
-  if (finding.outcome == Outcome::stale) pools_->note_stale(finding);
-  if (finding.outcome) return settle(finding);
-  if (pools_->is_in_break()) return held_shares_.push_back(std::move(finding));
-  pools_->submit(std::move(finding));
+  PoolPolicy& policy = pools_.policy();
+  const bool is_worth_it = finding.gamble == Gamble::replaced_job ||
+                           (finding.gamble == Gamble::scaled_difficulty && has_rare_shares_);
+  if (is_worth_it && !policy.is_in_break() && policy.dares(finding.gamble)) {
+    finding.outcome.reset();
+    finding.reason.clear();
+  }
+  if (finding.outcome == Outcome::stale && finding.gamble == Gamble::none)
+    policy.went_stale(finding, awake_time());
+  if (finding.outcome) return settle(std::move(finding));
+  if (policy.is_in_break()) return held_shares_.push_back(std::move(finding));
+  pools_.submit(std::move(finding));
 }
 
 void Master::release_held_shares() {
@@ -239,9 +272,15 @@ void Master::release_held_shares() {
     deliver(shift_->book.assess_again(std::move(finding)));
 }
 
-void Master::settle(const Finding& finding) {
+void Master::settle(Finding finding) {
+  if (finding.gamble == Gamble::scaled_difficulty && finding.outcome == Outcome::accepted) {
+    announce(log::Level::info,
+             "The pool's difficulty includes the graph's weight, and is now read so.");
+    shift_->book.read_as_scaled(pools_.policy().scales_difficulty());
+    finding.cycles_a_share = shift_->book.cycles_a_share();
+  }
   shift_->accounts.settle(finding);
-  if (finding.outcome == Outcome::rejected)
+  if (finding.outcome == Outcome::rejected && finding.gamble == Gamble::none)
     note_pool_error("A share was rejected: " + finding.reason);
   announce_outcome(finding, shift_->rig.label_of(finding.worker));
   if (finding.block && finding.outcome == Outcome::accepted)
@@ -262,8 +301,8 @@ MiningStatus Master::status() const {
       .is_paused = is_paused_,
       .time = calendar_time(),
       .seconds = in_seconds(now - started_),
-      .puzzle = settings_.puzzle,
-      .pools = pools_->status(),
+      .puzzle = puzzle_,
+      .pools = pools_.status(),
       .pool_switches = pool_switches_,
       .last_pool_error = now - pool_erred_ < kPoolErrorShownFor ? last_pool_error_ : "",
       .height = height_,

@@ -3,10 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "master/accounts.hpp"
-#include "master/pools.hpp"
-#include "master/rig.hpp"
-#include "master/worker_host.hpp"
+#include "master/pools/pools.hpp"
+#include "master/rig/rig.hpp"
+#include "master/rig/worker_host.hpp"
+#include "master/shares/accounts.hpp"
 
 namespace corella {
 
@@ -25,8 +25,8 @@ class Master {
 
   // A pause ends the workers, and keeps the pools.
   void set_paused(bool paused);
-  // The workers stay. The old pools get a moment to answer the shares that they have.
-  void change_pools(std::vector<PoolSettings> pools);
+  // Takes the pools and the puzzle from these. The workers stay, unless the puzzle changes.
+  void reconfigure(const MiningSettings& fresh);
   // For the log, and the events of the status.
   void announce(log::Level level, const std::string& event);
 
@@ -46,21 +46,20 @@ class Master {
   };
 
   void tick();
-  void open_pools();
-  void note_pool_in_use(std::size_t rank);
+  void note_pool_in_use(const std::string& pool, bool is_backup);
   void list_devices();
   void begin(const protocol::Devices& listed);
   int start_worker(std::size_t worker, const std::string& device);
   [[nodiscard]] protocol::Welcome welcome() const;
-  void warn_of_rare_shares();
+  void mind_rarity_of_shares();
   void take_job(const stratum::Job& job, bool resumed);
-  void follow_chain(Coin coin);
+  void mine(const Puzzle& puzzle);
   void void_jobs();
   void assign(std::size_t worker, bool new_tip);
   void take_solution(std::size_t worker, const protocol::Solution& solution);
   void deliver(Finding finding);
   void release_held_shares();
-  void settle(const Finding& finding);
+  void settle(Finding finding);
   void note_pool_error(std::string what);
 
   EventLoop& loop_;
@@ -69,7 +68,9 @@ class Master {
   Time started_ = Clock::now();
   std::optional<Time> stopping_since_;
   bool is_paused_ = false;
-  std::optional<Time> pools_changed_;  // until the new ones are opened
+  Puzzle puzzle_;               // of the workers
+  bool awaits_puzzle_ = false;  // the first job tells it
+  bool has_rare_shares_ = false;
   std::string last_pool_in_use_;
   std::uint64_t pool_switches_ = 0;
   Journal journal_;
@@ -84,7 +85,7 @@ class Master {
   WorkerHost::Id lister_ = 0;
   std::vector<WorkerHost::Id> workers_;
   std::unique_ptr<Shift> shift_;
-  std::unique_ptr<Pools> pools_;
+  Pools pools_;
 };
 
 }  // namespace corella

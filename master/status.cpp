@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "pow/difficulty.hpp"
 #include "support/format.hpp"
 
 namespace corella {
@@ -86,30 +85,26 @@ std::optional<double> MiningStatus::grin_a_day() const {
   return kGrinABlock * 86'400 / *wait;
 }
 
-std::optional<std::string> MiningStatus::rarity_of_shares() const {
-  const double hours = seconds_a_share().value_or(0) / 3600;
+bool MiningStatus::has_rare_shares() const {
   const bool is_up_to_speed = std::ranges::all_of(workers, [](const WorkerStatus& worker) {
     return worker.state == WorkerState::mining || worker.state == WorkerState::set_aside;
   });
-  if (hours <= 1 || !is_up_to_speed) return std::nullopt;
-  const std::uint64_t weight = graph_weight(puzzle.edge_bits);
-  auto cause = formatted(
-      "The pool's difficulty of {} is too high for this rig. Ask for a lower one, or use another "
-      "port",
-      share_difficulty);
-  if (cycles_a_share >= static_cast<double>(weight)) {
-    cause = formatted(
-        "The pool's difficulty of {} is likely on the scaled measure, where every C{} cycle has "
-        "{}. Use a port with unscaled difficulties, or another pool",
-        share_difficulty, puzzle.edge_bits, weight);
-  }
-  if (cycles_a_share <= 1) cause = "These devices are too slow for this graph size";
-  return formatted("A share is expected only every {:.1f} hours. {}.", hours, cause);
+  return is_up_to_speed && seconds_a_share() > 3600;
+}
+
+std::optional<std::string> MiningStatus::rarity_of_shares() const {
+  if (!has_rare_shares()) return std::nullopt;
+  return formatted(
+      "A share is expected only every {:.1f} hours. {}.", seconds_a_share().value_or(0) / 3600,
+      cycles_a_share <= 1 ? "These devices are too slow for this graph size"
+                          : formatted("The pool's difficulty of {} is too high for this rig. Ask "
+                                      "for a lower one, or use another port",
+                                      share_difficulty));
 }
 
 std::vector<std::string> MiningStatus::problems() const {
   if (is_paused) return {"Mining is paused."};
-  std::vector<std::string> found;
+  std::vector<std::string> found = other_problems;
   if (workers.empty()) found.emplace_back("The devices are being listed.");
   const PoolStatus* const pool = pool_that_is(PoolState::in_use);
   const PoolStatus* const awaited = pool != nullptr ? pool : pool_that_is(PoolState::resting);
@@ -122,7 +117,9 @@ std::vector<std::string> MiningStatus::problems() const {
   for (std::size_t index = 0; index < workers.size(); ++index) {
     const auto& worker = workers[index];
     const auto label = worker_label(index, worker.device);
-    const bool awaits_pool = worker.state == WorkerState::idle && pool == nullptr;
+    const bool awaits_pool =
+        (worker.state == WorkerState::idle || worker.state == WorkerState::waiting) &&
+        pool == nullptr;
     if (worker.state != WorkerState::mining && !awaits_pool) {
       found.push_back(formatted("{} is not mining: {}.", label, in_words(name_of(worker.state))));
       if (worker.state == WorkerState::set_aside)

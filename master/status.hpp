@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "master/account.hpp"
-#include "master/job_book.hpp"
-#include "master/journal.hpp"
+#include "master/shares/account.hpp"
+#include "master/shares/job_book.hpp"
+#include "master/shares/journal.hpp"
 #include "sensors/sensors.hpp"
 
 namespace corella {
@@ -64,6 +64,8 @@ struct PoolStatus {
   PoolState state = PoolState::standby;
   std::string complaint;  // why it is down or seems not to pay
   std::optional<double> latency_seconds;
+  std::string wanted_algorithm;        // while it rests
+  std::vector<Outcome> recent_shares;  // the newest first
 };
 
 // The whole rig's. It is resting while its pool's chain wants another algorithm, and stalled while
@@ -95,6 +97,7 @@ struct MiningStatus {
   std::optional<double> last_share_time;
   std::vector<WorkerStatus> workers;
   std::vector<Journal::Entry> events;
+  std::vector<std::string> other_problems;  // that the master does not know of
 
   [[nodiscard]] RigState state() const;
   // The first pool in this state, if any.
@@ -112,6 +115,7 @@ struct MiningStatus {
   }
   // On average, before a pool's fee. Nothing on other chains.
   [[nodiscard]] std::optional<double> grin_a_day() const;
+  [[nodiscard]] bool has_rare_shares() const;
   // In words, if a share is expected less than hourly.
   [[nodiscard]] std::optional<std::string> rarity_of_shares() const;
   // Of the cards that report it.

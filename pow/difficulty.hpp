@@ -11,7 +11,7 @@ namespace corella {
 // The indices as one little-endian number, `edge_bits` each.
 [[nodiscard]] Bytes pack_proof(const Proof& proof, unsigned edge_bits);
 
-// Unscaled at scale 1. See pow/coin.hpp for the others.
+// Unscaled at scale 1. See pow/chain.hpp for the others.
 [[nodiscard]] std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale = 1);
 
 // (2^256 - 1) over the whole hash, and at most 2^64 - 1.

@@ -25,13 +25,14 @@ HeaderFields read_pre_pow(std::span<const std::uint8_t> pre_pow) {
 }
 
 Bytes make_pre_pow(const HeaderFields& fields) {
-  Bytes pre_pow(kPrePowBytes);
+  Bytes pre_pow(kPrePowBytes + (fields.algorithms * kEpicAlgorithmBytes));
   boost::endian::store_big_u16(pre_pow.data(), fields.version);
   boost::endian::store_big_u64(&pre_pow[kHeightAt], fields.height);
   boost::endian::store_big_u64(&pre_pow[kTimestampAt], fields.timestamp);
   std::ranges::copy(fields.previous_block, &pre_pow[kPreviousBlockAt]);
-  boost::endian::store_big_u64(&pre_pow[kTotalDifficultyAt], fields.total_difficulty);
-  boost::endian::store_big_u32(&pre_pow[kPrePowBytes - 4], fields.secondary_scaling);
+  boost::endian::store_big_u64(&pre_pow[kTotalDifficultyAt],
+                               fields.algorithms > 0 ? fields.algorithms : fields.total_difficulty);
+  boost::endian::store_big_u32(&pre_pow[pre_pow.size() - 4], fields.secondary_scaling);
   return pre_pow;
 }
 

@@ -16,6 +16,7 @@ inline constexpr std::size_t kEpicAlgorithmBytes = 9;
 // Of headers since the last hard forks, in which each chain phased a graph size out.
 inline constexpr std::uint16_t kGrinVersion = 5;
 inline constexpr std::uint16_t kMwcVersion = 2;
+inline constexpr std::uint16_t kEpicVersion = 6;
 
 // The fields of it that a miner or a test pool has use for.
 struct HeaderFields {
@@ -33,7 +34,12 @@ struct HeaderFields {
 // `pre_pow` has at least kPrePowBytes.
 [[nodiscard]] HeaderFields read_pre_pow(std::span<const std::uint8_t> pre_pow);
 
-// A header of kPrePowBytes, whose other fields are zero.
+[[nodiscard]] inline bool is_epic_pre_pow(std::span<const std::uint8_t> pre_pow) {
+  return pre_pow.size() > kPrePowBytes &&
+         (pre_pow.size() - kPrePowBytes) % kEpicAlgorithmBytes == 0;
+}
+
+// Its other fields are zero.
 [[nodiscard]] Bytes make_pre_pow(const HeaderFields& fields);
 
 }  // namespace corella

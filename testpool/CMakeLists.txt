@@ -1,1 +1,1 @@
-corella_library(testpool SOURCES chain.cpp server.cpp USES corella::comms)
+corella_library(testpool SOURCES node.cpp server.cpp USES corella::comms)

@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "comms/connection.hpp"
-#include "testpool/chain.hpp"
+#include "testpool/node.hpp"
 
 namespace corella::testpool {
 
-// Serves a Chain over stratum. It lives as long as its loop runs.
+// Serves a Node over stratum. It lives as long as its loop runs.
 class Server {
  public:
   using ShareReport =
@@ -22,16 +22,22 @@ class Server {
  private:
   struct Client {
     std::unique_ptr<Connection> connection;
-    std::string login;
+    std::uint16_t number = 0;
+    std::optional<std::string> login;
     stratum::Status status;
   };
 
   void admit(const Listener::Accept& accept);
-  stratum::Answer answer(Client& client, const stratum::Request& request);
-  stratum::Answer judge(Client& client, const stratum::Share& share);
+  [[nodiscard]] bool is_served(const Client& client) const {
+    return coin_ != Coin::tari || client.login;
+  }
+  [[nodiscard]] stratum::Job job_for(const Client& client) const;
+  stratum::Answer answer(Client& client, const stratum::Call& call);
+  stratum::Answer judge(Client& client, stratum::Share share);
   void advance();
 
-  Chain chain_;
+  Coin coin_;
+  Node node_;
   ShareReport report_;
   std::list<Client> clients_;
   std::uint64_t arrivals_ = 0;

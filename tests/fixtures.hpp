@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "comms/stratum_node.hpp"
+#include "comms/stratum/pool_end.hpp"
 #include "comms/worker_protocol.hpp"
 #include "solver/pipeline.hpp"
 #include "support/error.hpp"

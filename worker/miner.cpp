@@ -64,6 +64,7 @@ std::optional<GraphTask> Miner::next_task(const std::stop_token& failed) {
   const bool tests_itself = Clock::now() >= next_self_test_ && !switch_;
   if (tests_itself) next_self_test_ = Clock::now() + kSelfTestEvery;
   GraphTask task = tests_itself ? self_test_graph(puzzle_) : work_.take();
+  if (!tests_itself && !work_.has_work(last_graph_began_)) report_(protocol::Exhausted{task.job});
   task.deadline = hangs_.expect_by(awake_time() + patience_);
   ++graphs_in_flight_;
   return task;

@@ -30,8 +30,7 @@ bool WorkSource::has_work(Time now) const {
 GraphTask WorkSource::take() {
   --job_.nonce_count;
   const std::uint64_t nonce = job_.first_nonce++;
-  const auto keys_of = family_ == Family::cuckaroo ? tari_keys : grin_keys;
-  return {keys_of(job_.pre_pow, nonce), nonce, job_.id, tip_.get_token()};
+  return {job_keys(family_, job_.pre_pow, nonce), nonce, job_.id, tip_.get_token()};
 }
 
 }  // namespace corella

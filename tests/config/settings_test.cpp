@@ -86,18 +86,18 @@ TEST(Pools, OneValueCoversAllOrEachHasItsOwn) {
 }
 
 TEST(Algorithm, GoesByItsUsualNames) {
-  EXPECT_EQ(parse_algorithm("C32"), Puzzle{32});
-  EXPECT_EQ(parse_algorithm(" Cuckatoo31 "), Puzzle{31});
-  EXPECT_EQ(parse_algorithm("cuckootoo32"), Puzzle{32});
-  EXPECT_EQ(parse_algorithm("cuckatoo29"), Puzzle{29});
+  EXPECT_EQ(parse_algorithm("C32").puzzle, Puzzle{32});
+  EXPECT_EQ(parse_algorithm(" Cuckatoo31 ").puzzle, Puzzle{31});
+  EXPECT_EQ(parse_algorithm("cuckootoo32").puzzle, Puzzle{32});
+  EXPECT_EQ(parse_algorithm("cuckatoo29").puzzle, Puzzle{29});
   for (const auto* name : {"CR29", " cuckaroo29\r\n", "XTM", "Tari"})
-    EXPECT_EQ(parse_algorithm(name), Puzzle::cuckaroo(29)) << name;
-  EXPECT_EQ(parse_algorithm("cr10"), Puzzle::cuckaroo(10));
+    EXPECT_EQ(parse_algorithm(name).puzzle, Puzzle::cuckaroo(29)) << name;
+  EXPECT_EQ(parse_algorithm("cr10").puzzle, Puzzle::cuckaroo(10));
   for (const auto* name : {"CR9", "CR30", "C30", "cuckarood29", ""})
     EXPECT_THAT(error_of([&] { return parse_algorithm(name); }), HasSubstr("C32 for Grin")) << name;
   EXPECT_THAT(error_of([] { return parse_algorithm("C29"); }),
               testing::AllOf(HasSubstr("--algo CR29"), HasSubstr("--algo cuckatoo29")));
-  EXPECT_THAT(error_of([] { return parse_mined_algorithm("CR29"); }), HasSubstr("stratum"));
+  EXPECT_EQ(parse_algorithm("Epic").coin(), Coin::epic);
 }
 
 }  // namespace

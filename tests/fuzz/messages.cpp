@@ -7,11 +7,12 @@
 #include "api/status_json.hpp"
 #include "cli/status_table.hpp"
 #include "comms/socks5.hpp"
-#include "master/device_selection.hpp"
-#include "master/pool_session.hpp"
+#include "master/pools/session.hpp"
+#include "master/rig/device_selection.hpp"
+#include "master/shares/job_book.hpp"
 #include "support/error.hpp"
 #include "support/overloaded.hpp"
-#include "testpool/chain.hpp"
+#include "testpool/node.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "worker/work_source.hpp"
 
@@ -32,14 +33,19 @@ void hear_as_miner(const std::vector<std::string>& lines) {
   Time now;
   PoolSession session{
       {.user = "me", .password = "secret"},
-      15s,
+      {.offers_cuckaroo = true},
+      30s,
       {.send =
            [](const std::string& line) {
-             require(stratum::parse_request(line) && line.find('\n') == std::string::npos,
+             require(stratum::read_call(Coin::grin, line) && line.find('\n') == std::string::npos,
                      "a node can read our lines");
            },
-       .job = [&](const stratum::Job& job) { jobs.push_back(job); },
-       .other_algorithm = [](const auto&) {},
+       .heard = [] {},
+       .answered = [](stratum::Request,
+                      Duration latency) { require(latency >= 0s, "a reply follows its request"); },
+       .job =
+           [&](const stratum::Job& job) { return jobs.push_back(job), std::optional<Parting>{}; },
+       .other_algorithm = [](const auto&) { return std::optional<Parting>{}; },
        .settled =
            [&](const Finding& finding) {
              require(finding.reason.find("secret") == std::string::npos, "the password is masked");
@@ -47,28 +53,33 @@ void hear_as_miner(const std::vector<std::string>& lines) {
            }},
       now};
   for (const auto& line : lines) {
-    now += 2s;
-    if (session.receive(line, now) || session.tick(now)) break;
+    session.tick(now += 2s);
+    if (session.receive(line, now)) break;
+    session.keep_alive(now);
     for (const auto& job : std::exchange(jobs, {})) {
       book.add(job);
-      require(book.assign(false).has_value(), "a job gives work");
+      const auto work = book.assign(false);
+      require(work && work->nonce_count > 0 &&
+                  formatted("{:016x}", work->first_nonce + work->nonce_count - 1)
+                      .starts_with(to_hex(job.nonce_prefix)),
+              "a job gives work within its prefix");
       ledger.open();
-      session.submit({.share = {.height = job.height, .job_id = job.id, .dialect = job.dialect}},
-                     now);
+      session.submit({.share = {.height = job.height, .job_id = job.id}}, now);
     }
   }
-  std::ignore = session.close("");
+  session.close();
   require(ledger.pending() == 0, "every share is settled once");
 }
 
-void hear_as_pool(const std::vector<std::string>& lines) {
-  testpool::Chain chain{{.proof_size = kPuzzle.proof_size, .pre_pow = fixed_pre_pow()}, {}};
+void hear_as_pool(Coin coin, const std::vector<std::string>& lines) {
+  testpool::Node node{{.coin = coin, .proof_size = kPuzzle.proof_size}, {}};
   for (const auto& line : lines) {
-    const auto request = stratum::parse_request(line);
-    if (!request) continue;
-    const auto answer = request->share ? chain.judge(*request->share).answer() : "ok";
-    const auto reply = stratum::parse_server_line(stratum::reply_line(*request, answer));
-    require(request->method == "job" || std::holds_alternative<stratum::Reply>(reply),
+    auto call = stratum::read_call(coin, line);
+    if (!call) continue;
+    const auto answer = call->share ? node.judge(*call->share).answer() : stratum::Done{};
+    const auto heard =
+        stratum::Codec{Family::cuckatoo}.read(stratum::answer_line(coin, *call, answer));
+    require(call->method == "job" || std::holds_alternative<stratum::Reply>(heard.at(0)),
             "a miner can read the reply");
   }
 }
@@ -111,7 +122,7 @@ void act_on(const protocol::Message& message) {
 void stratum_lines(std::string_view input) {
   const auto lines = split(input, "\n");
   hear_as_miner(lines);
-  hear_as_pool(lines);
+  for (const Coin coin : {Coin::grin, Coin::epic, Coin::tari}) hear_as_pool(coin, lines);
 }
 
 void worker_lines(std::string_view input) {

@@ -5,6 +5,7 @@
 #include "cli/settings_file.hpp"
 #include "config/algorithm.hpp"
 #include "config/config_file.hpp"
+#include "config/login.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -91,6 +92,10 @@ void value(std::string_view input) {
   unless_refused([&] {
     const Tuning tuning = adjusted({}, text);
     require(adjusted({}, differences({}, tuning)) == tuning, "a tuning reads as it prints");
+  });
+  unless_refused([&] {
+    const auto login = parse_login(text);
+    require(parse_login(login) == login, "a clean login stays as it is");
   });
   unless_refused([&] { std::ignore = parse_fingerprint(text); });
   unless_refused([&] { std::ignore = parse_algorithm(text); });

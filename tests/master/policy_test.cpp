@@ -1,174 +1,225 @@
-#include "master/device_selection.hpp"
-#include "master/job_book.hpp"
-#include "master/journal.hpp"
-#include "tests/fixtures.hpp"
+#include "tests/master/simulation.hpp"
 
 namespace corella::test {
 namespace {
 
-using News = JobBook::News;
-using testing::ElementsAre;
+using testing::Ge;
+using testing::Le;
 
-TEST(JobBook, KnowsWorkByItsPrePowNotItsId) {
-  JobBook book{kTinyPuzzle, 0};
-  EXPECT_EQ(book.add(job_at(5)), News::new_tip);
-  EXPECT_EQ(book.add(job_at(5)), News::repeat);
-  EXPECT_EQ(book.add(job_at(5, 1)), News::same_tip);
-  EXPECT_EQ(book.add(job_at(5)), News::repeat);
-  EXPECT_EQ(book.add(job_at(5, 1, 1)), News::new_tip);
-  EXPECT_EQ(book.add(job_at(6, 1, 1)), News::new_tip);
-}
-
-TEST(JobBook, NeverHandsOutANonceTwice) {
-  JobBook book{kTinyPuzzle, UINT64_MAX - 5};
-  EXPECT_FALSE(book.assign(true));
-  std::uint64_t unused = UINT64_MAX - 5;
-  for (int reconnects = 0; reconnects < 10; ++reconnects) {
-    book.add(job_at(5));
-    const auto job = must(book.assign(true));
-    EXPECT_EQ(job.first_nonce, unused);
-    unused += job.nonce_count;
-    book.retire_all();
-    EXPECT_FALSE(book.assign(true));
+TEST(Backoff, IsImmediateOnceThenDoublesWithJitterUpToItsCap) {
+  Backoff backoff{1s, 8s, 1};
+  Backoff another{1s, 8s, 2};
+  EXPECT_EQ(backoff.next() + another.next(), 0s);
+  for (int failure = 0; failure < 100; ++failure) {
+    const Duration ceiling = 1s * (1 << std::min(failure, 3));
+    const Duration wait = backoff.next();
+    EXPECT_TRUE(wait >= ceiling / 2 && wait <= ceiling);
+    EXPECT_NE(wait, another.next());
   }
 }
 
-TEST(JobBook, SubmitsUnderTheSolutionsOwnJobUntilTheTipMoves) {
-  JobBook book{kTinyPuzzle, 0};
-  book.add(job_at(5));
-  const auto early = solve_tiny(must(book.assign(true)));
-  const auto late = solve_tiny(must(book.assign(true)));
-  book.add(job_at(5, 1));
-  const auto finding = book.assess(early);
-  EXPECT_EQ(finding.outcome, std::nullopt);
-  EXPECT_EQ(finding.share.job_id, "0");
-  book.add(job_at(6));
-  EXPECT_EQ(book.assess(late).outcome, Outcome::stale);
-}
+constexpr auto kRigs =
+    std::to_array<SimulatedRig>({{0.3, 1}, {3, 1}, {3, 16}, {30, 4}, {300, 1}, {300, 256}});
 
-TEST(JobBook, CountsASolutionAsStaleOnceItsJobsIdNamesOtherWork) {
-  JobBook book{kTinyPuzzle, 0};
-  book.add(job_at(5));
-  const auto replaced = solve_tiny(must(book.assign(true)));
-  stratum::Job same_id = job_at(5, 1);
-  same_id.id = job_at(5).id;
-  EXPECT_EQ(book.add(same_id), News::same_tip);
-  EXPECT_EQ(book.assess(replaced).outcome, Outcome::stale);
-  EXPECT_EQ(book.assess(solve_tiny(must(book.assign(false)))).outcome, std::nullopt);
-  EXPECT_EQ(book.add(job_at(5)), News::same_tip);
-  EXPECT_EQ(book.assess(solve_tiny(must(book.assign(false)))).outcome, std::nullopt);
-}
+class AnyRig : public testing::TestWithParam<SimulatedRig> {
+ protected:
+  // Mines on an honest first pool, which then turns bad. Returns the shares that it gets after
+  // that.
+  static double shares_lost_to(const Conduct& bad) {
+    Simulation simulation{{{}, {}}, GetParam()};
+    simulation.run(1h);
+    simulation.pools[0].conduct = bad;
+    const auto before = simulation.pools[0].shares;
+    EXPECT_TRUE(simulation.run(48h, [&] { return simulation.in_use == 1; }));
+    return static_cast<double>(simulation.pools[0].shares - before);
+  }
+  // Those that are judged, and those that go in before the next one is, less one of chance.
+  static double allowance(int judged, Duration reply) {
+    return (judged + 1) * (1 + (2 * GetParam().shares_per_second() * in_seconds(reply + 3s)));
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Of, AnyRig, testing::ValuesIn(kRigs), [](const auto& rig) {
+  return formatted("{:.0f}GraphsAMinuteAtDifficulty{:.0f}", 60 * rig.param.graphs_per_second,
+                   rig.param.difficulty);
+});
 
-TEST(JobBook, HoldsBackBadRepeatedAndWeakSolutions) {
-  JobBook book{kTinyPuzzle, 0};
-  auto job = job_at(5);
-  job.difficulty = UINT64_MAX;
-  book.add(job);
-  const auto good = solve_tiny(must(book.assign(true)));
-  EXPECT_EQ(book.assess({good.job, good.nonce + 1, good.proof}).outcome, Outcome::invalid);
-  EXPECT_EQ(book.assess({good.job + 1, good.nonce, good.proof}).outcome, Outcome::invalid);
-  EXPECT_EQ(book.assess(good).outcome, Outcome::below_target);
-  EXPECT_EQ(book.assess(good).outcome, Outcome::invalid);
-}
-
-TEST(JobBook, RecognisesABlockFromTheStepInTotalDifficulty) {
-  for (const std::uint64_t step : {20ULL, 1ULL << 60}) {
-    JobBook book{kTinyPuzzle, 0};
-    book.add({5, "0", 1, make_pre_pow({.height = 5, .total_difficulty = 100})});
-    book.add({6, "0", UINT64_MAX, make_pre_pow({.height = 6, .total_difficulty = 100 + step})});
-    const auto finding = book.assess(solve_tiny(must(book.assign(true))));
-    EXPECT_EQ(finding.block, step == 20);
-    EXPECT_EQ(finding.outcome == Outcome::below_target, !finding.block);
+TEST_P(AnyRig, NeverLeavesAnHonestPool) {
+  const std::array honest{Conduct{.rejected = 0.01, .called_stale = 0.03},
+                          Conduct{.latency = 2s, .answers_keepalives = false},
+                          Conduct{.pushes_jobs = false}, Conduct{.up_for = 110s, .down_for = 1s},
+                          Conduct{.up_for = 3h, .down_for = 2min}};
+  const Duration span = GetParam().shares_per_second() > 1 ? 4h : 24h;
+  for (std::uint64_t seed = 0; const Conduct& conduct : honest) {
+    Simulation simulation{{conduct, {}}, GetParam(), ++seed};
+    simulation.run(span);
+    const Simulation::Pool& pool = simulation.pools[0];
+    EXPECT_EQ(simulation.desertions, 0) << seed;
+    EXPECT_GT(pool.time_in_use, span * 9 / 10) << seed;
+    EXPECT_GT(pool.accepted, pool.shares * 85 / 100) << seed;
   }
 }
 
-TEST(JobBook, KeepsOnlyTheSameJobAcrossABreakAndSubmitsUnderItsNewTerms) {
-  JobBook book{kTinyPuzzle, 0};
-  book.add(job_at(5));
-  const auto older = book.assess(solve_tiny(must(book.assign(true))));
-  book.add(job_at(5, 1));
-  const auto held = book.assess(solve_tiny(must(book.assign(false))));
-  stratum::Job again = job_at(5, 1);
-  again.id = "77";
-  book.retire_all_but(again);
-  EXPECT_EQ(book.add(again), News::repeat);
-  EXPECT_EQ(book.assess_again(held).outcome, std::nullopt);
-  EXPECT_EQ(book.assess_again(held).share.job_id, "77");
-  EXPECT_EQ(book.assess_again(older).outcome, Outcome::stale);
-  book.retire_all_but(job_at(5, 2));
-  EXPECT_EQ(book.add(job_at(5, 2)), News::new_tip);
-  EXPECT_EQ(book.assess_again(held).outcome, Outcome::stale);
+TEST_P(AnyRig, LeavesABadPoolWithinFiveSharesOrTwelveStaleOnes) {
+  EXPECT_LE(shares_lost_to({.rejected = 1}), allowance(5, 0s));
+  EXPECT_LE(shares_lost_to({.answers_shares = false}), allowance(5, 30s));
+  EXPECT_LE(shares_lost_to({.called_stale = 1}), allowance(12, 0s));
+  EXPECT_LE(shares_lost_to({.is_silent = true}), allowance(1, 45s));
+  EXPECT_LE(shares_lost_to({.rejected = 0.7}), allowance(20, 0s));
 }
 
-TEST(DeviceSelection, GivesEachCardOneWorkerOnItsBestBackEnd) {
-  const protocol::Devices rig{
-      {{"cuda:0", "", 0, 1}, {"opencl:0", "", 0, 1}, {"opencl:1", "", 0, 0}, {"cpu"}}};
-  const auto ids = [&](const char* choices) {
-    std::vector<std::string> chosen;
-    for (const auto& [device, absence] : select_devices({.devices = parse_devices(choices)}, rig))
-      chosen.push_back(absence.empty() ? device.id : "no " + device.id);
-    return chosen;
+TEST_P(AnyRig, NoPairOfPoolsFlaps) {
+  const std::array conducts{Conduct{},
+                            Conduct{.rejected = 1},
+                            Conduct{.called_stale = 0.6},
+                            Conduct{.latency = 500ms},
+                            Conduct{.latency = 600ms, .answers_keepalives = false},
+                            Conduct{.up_for = 25s, .down_for = 25s}};
+  for (std::size_t pair = 0; pair < conducts.size() * conducts.size(); ++pair) {
+    const Conduct& first = conducts.at(pair / conducts.size());
+    const Conduct& second = conducts.at(pair % conducts.size());
+    // A pool that is down half of the time must take turns with any other that has a fault.
+    const auto is_sound = [](const Conduct& conduct) {
+      return conduct.rejected + conduct.called_stale == 0 && conduct.down_for == 0s;
+    };
+    if ((first.down_for > 0s && !is_sound(second)) || (second.down_for > 0s && !is_sound(first)))
+      continue;
+    Simulation simulation{{first, second},
+                          {std::min(30.0, GetParam().graphs_per_second), GetParam().difficulty},
+                          pair,
+                          500ms};
+    simulation.run(2h);
+    const unsigned settled = simulation.switches;
+    simulation.run(2h);
+    EXPECT_LE(simulation.switches - settled, 12) << "pair " << pair;
+  }
+}
+
+TEST(PoolPolicy, LeavesAPoolWhoseTipsCutEveryGraphShort) {
+  Simulation simulation{{{.tip_time = 1s}, {}}, {0.3, 1}};
+  EXPECT_TRUE(simulation.run(2min, [&] { return simulation.in_use == 1; }));
+  EXPECT_THAT(simulation.policy.doubt_of(0, simulation.now), HasSubstr("cut most graphs short"));
+}
+
+TEST(PoolPolicy, TriesABadPoolAgainAtGrowingWaitsAndStaysOnceItPays) {
+  Simulation simulation{{{.rejected = 1}, {}}, {30, 1}};
+  const auto time_until = [&](std::size_t pool) {
+    const Time start = simulation.now;
+    EXPECT_TRUE(simulation.run(2h, [&] { return simulation.in_use == pool; }));
+    return simulation.now - start;
   };
-  EXPECT_THAT(ids("all"), ElementsAre("opencl:1", "cuda:0"));
-  EXPECT_THAT(ids("cpu,1,cpu"), ElementsAre("cpu", "cuda:0", "cpu"));
-  EXPECT_THAT(error_of([&] { return ids("1,opencl:0"); }), HasSubstr("GPU 1 twice"));
-  EXPECT_THAT(ids("0,2"), ElementsAre("opencl:1", "no 2"));
-  EXPECT_THAT(error_of([&] { return ids("2"); }), HasSubstr("no device 2"));
-  EXPECT_THAT(error_of([] { return select_devices({}, {{{"cpu"}}, {"No cuda"}}); }),
-              HasSubstr("No cuda"));
+  time_until(1);
+  EXPECT_THAT(simulation.policy.doubt_of(0, simulation.now),
+              HasSubstr("rejected, as . Check --algo"));
+  for (const Duration wait : {5min, 10min, 20min, 40min, 60min, 60min}) {
+    EXPECT_THAT(time_until(0), testing::AllOf(Ge(wait - 10s), Le(wait + 10s)));
+    EXPECT_LE(time_until(1), 15s);
+  }
+  simulation.pools[0].conduct = {};
+  time_until(0);
+  EXPECT_FALSE(simulation.run(6h, [&] { return simulation.in_use != 0; }));
+  EXPECT_EQ(simulation.policy.status_of(0, simulation.now).complaint, "");
 }
 
-TEST(DeviceSelection, TakesAListWithMoreValuesThanCardsForASignOfALostOne) {
-  const auto selected = select_devices({.cards = {{}, {}}}, {{{"cuda:0", "", 0, 0}}});
-  ASSERT_EQ(selected.size(), 2);
-  EXPECT_EQ(selected[0].absence, "");
-  EXPECT_THAT(selected[1].absence, HasSubstr("no device 1"));
+TEST(PoolPolicy, ReturnsToASlowPoolThatIgnoresKeepalivesOnceItIsQuick) {
+  Simulation simulation{{{.latency = 2s, .answers_keepalives = false}, {}}, {30, 1}, 1, 500ms};
+  simulation.run(20min);
+  EXPECT_EQ(simulation.in_use, 1);
+  EXPECT_THAT(simulation.policy.doubt_of(0, simulation.now), HasSubstr("--max-latency"));
+  simulation.pools[0].conduct.latency = 50ms;
+  simulation.run(2min);
+  EXPECT_EQ(simulation.in_use, 0);
 }
 
-TEST(DeviceSelection, InfersNoLostCardFromAListThatMayBeForThoseLeftOut) {
-  const protocol::Devices rig{{{.id = "cuda:0", .gpu = 0, .vendor = "nvidia"},
-                               {.id = "opencl:0", .gpu = 1, .vendor = "amd"}}};
-  EXPECT_EQ(select_devices({.vendor = "nvidia", .cards = {{}, {}}}, rig).size(), 1);
-  const auto selected = select_devices({.vendor = "nvidia", .cards = {{}, {}, {}}}, rig);
-  ASSERT_EQ(selected.size(), 3);
-  EXPECT_THAT(selected[1].absence, HasSubstr("no device 2"));
+TEST(PoolPolicy, GoesDownTheListPastMutePoolsAndComesBack) {
+  Simulation simulation{{{.is_silent = true}, {.is_silent = true}, {}, {}}, {}};
+  EXPECT_TRUE(simulation.run(10s, [&] { return simulation.in_use == 2; }));
+  EXPECT_EQ(simulation.pools[3].dials, 0);
+  simulation.pools[0].conduct = {};
+  EXPECT_TRUE(simulation.run(30s, [&] { return simulation.in_use == 0; }));
 }
 
-TEST(DeviceSelection, TakesAnIntegratedGpuOnlyAloneOrByName) {
-  const protocol::Device integrated{.id = "opencl:0", .gpu = 0, .integrated = true};
-  const protocol::Devices desktop{{{.id = "cuda:0", .gpu = 1, .integrated = false}, integrated}};
-  ASSERT_EQ(select_devices({}, desktop).size(), 1);
-  EXPECT_EQ(select_devices({}, desktop)[0].device.id, "cuda:0");
-  EXPECT_EQ(select_devices({.devices = parse_devices("0,1")}, desktop).size(), 2);
-  EXPECT_EQ(select_devices({.uses_cuda = false}, desktop)[0].device.id, "opencl:0");
-  EXPECT_EQ(select_devices({}, {{integrated}})[0].device.id, "opencl:0");
+// With events by hand.
+class OnePool : public testing::Test {
+ public:
+  explicit OnePool(Duration timeout = 15s) : policy{timeout, 1} {
+    policy.rearrange(std::vector<std::optional<std::size_t>>(1), {});
+    EXPECT_EQ(orders_after(0s).size(), 1);
+    policy.opened(0, now);
+    policy.gave_job(0, job_at(5), "", now);
+    policy.choose(now);
+  }
+  std::vector<PoolPolicy::Order::Kind> orders_after(Duration time) {
+    std::vector<PoolPolicy::Order::Kind> kinds;
+    for (const auto& order : policy.take_orders(now += time)) kinds.push_back(order.kind);
+    return kinds;
+  }
+  void share(Outcome outcome, Gamble gamble = Gamble::none) {
+    const Finding finding{.gamble = gamble, .sent = now += 5s, .outcome = outcome};
+    policy.sent_share(0, finding, now);
+    policy.heard(0, now);
+    policy.settled(0, finding, now);
+  }
+  [[nodiscard]] std::string complaint() const { return policy.status_of(0, now).complaint; }
+
+  Time now{100h};
+  PoolPolicy policy;
+};
+
+TEST_F(OnePool, IsAskedForAJobAfterAStaleReply) {
+  share(Outcome::stale);
+  EXPECT_THAT(orders_after(0s), testing::ElementsAre(PoolPolicy::Order::Kind::ask_for_job));
 }
 
-TEST(DeviceSelection, LeavesOutOtherVendorsAndBackEnds) {
-  const protocol::Devices rig{{{.id = "cuda:0", .gpu = 0, .vendor = "nvidia"},
-                               {.id = "opencl:0", .gpu = 0, .vendor = "nvidia"},
-                               {.id = "opencl:1", .gpu = 1, .vendor = "amd"}}};
-  const auto only_card = [&](const MiningSettings& settings) {
-    const auto selected = select_devices(settings, rig);
-    return selected.size() == 1 ? selected[0].device.id : "several";
-  };
-  EXPECT_EQ(only_card({.vendor = "amd"}), "opencl:1");
-  EXPECT_EQ(only_card({.vendor = "nvidia"}), "cuda:0");
-  EXPECT_EQ(only_card({.uses_cuda = false}), "opencl:1");
-  EXPECT_EQ(only_card({.uses_opencl = false}), "cuda:0");
-  EXPECT_THAT(error_of([&] { return only_card({.vendor = "amd", .uses_opencl = false}); }),
-              HasSubstr("leave no GPU"));
+TEST_F(OnePool, IsNotBlamedForAGamble) {
+  for (int trial = 0; trial < 20; ++trial) share(Outcome::rejected, Gamble::second_cycle);
+  EXPECT_EQ(complaint(), "");
 }
 
-TEST(Journal, CountsRepeatsSoThatTheyPushNothingOut) {
-  Journal journal;
-  journal.note(log::Level::info, "rare", 1);
-  for (int time = 2; time < 100; ++time) journal.note(log::Level::warning, "frequent", time);
-  ASSERT_EQ(journal.entries().size(), 2);
-  EXPECT_EQ(journal.entries()[0].count, 98);
-  EXPECT_EQ(journal.entries()[0].time, 99);
-  for (int event = 0; event < 100; ++event) journal.note(log::Level::info, std::to_string(event));
-  EXPECT_EQ(journal.entries().size(), Journal::kMostEntries);
+TEST_F(OnePool, GetsSharesForReplacedJobsOnlyWhileItTakesThem) {
+  EXPECT_FALSE(policy.dares(Gamble::replaced_job)) << "not as its first share";
+  share(Outcome::accepted);
+  share(Outcome::accepted, Gamble::replaced_job);
+  share(Outcome::stale, Gamble::replaced_job);
+  EXPECT_TRUE(policy.dares(Gamble::replaced_job));
+  share(Outcome::rejected, Gamble::replaced_job);
+  EXPECT_FALSE(policy.dares(Gamble::replaced_job));
+  EXPECT_TRUE(policy.refuses_replaced_jobs());
+}
+
+TEST_F(OnePool, GetsOneTrialOfTheScaledReading) {
+  share(Outcome::stale, Gamble::scaled_difficulty);
+  EXPECT_TRUE(policy.dares(Gamble::scaled_difficulty));
+  share(Outcome::rejected, Gamble::scaled_difficulty);
+  EXPECT_FALSE(policy.dares(Gamble::scaled_difficulty) || policy.scales_difficulty());
+}
+
+TEST_F(OnePool, WaitsLongerAfterEachRefusedLoginUntilAReload) {
+  const Parting refusal{"no", Parting::Cause::refused_login};
+  EXPECT_GE(policy.lost(0, refusal, now), 7s);
+  for (int again = 0; again < 5; ++again) policy.lost(0, refusal, now);
+  EXPECT_THAT(policy.lost(0, refusal, now), testing::AllOf(Ge(150s), Le(5min)));
+  EXPECT_THAT(orders_after(1s), testing::IsEmpty());
+  policy.rearrange(std::array{std::optional<std::size_t>{0}}, {});
+  EXPECT_THAT(orders_after(0s), testing::ElementsAre(PoolPolicy::Order::Kind::dial));
+}
+
+class OnePoolWithAShortTimeout : public OnePool {
+ public:
+  OnePoolWithAShortTimeout() : OnePool{1s} {}
+};
+
+TEST_F(OnePoolWithAShortTimeout, KeepsTheTimesOfItsChain) {
+  for (std::uint8_t minute = 1; minute <= 21; ++minute) {
+    policy.gave_job(0, job_at(5, minute), "", now += 1min);
+    EXPECT_EQ(complaint().empty(), minute <= 20);
+  }
+  EXPECT_THAT(complaint(), HasSubstr("stood still for 21 minutes"));
+  for (int hour = 0; hour <= 4; ++hour) {
+    policy.wants(0, "randomx", "", now += 1h);
+    EXPECT_EQ(complaint().empty(), hour <= 3);
+  }
+  policy.gave_job(0, job_at(6), "", now);
+  EXPECT_EQ(complaint(), "");
 }
 
 }  // namespace

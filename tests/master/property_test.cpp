@@ -1,11 +1,13 @@
 #include <set>
 
-#include "master/accounts.hpp"
-#include "master/pool_session.hpp"
+#include "master/pools/session.hpp"
+#include "master/shares/accounts.hpp"
 #include "tests/property.hpp"
 
 namespace corella::test {
 namespace {
+
+constexpr std::uint64_t kNoncesAtOnce = std::uint64_t{1} << 32;
 
 // The master's bookkeeping, with the pool and the workers played by chance.
 class Bookkeeping {
@@ -19,7 +21,7 @@ class Bookkeeping {
   }
 
   void reconnect() {
-    std::ignore = session_.close("");
+    session_.close();
     book_.retire_all();
     session_ = new_session();
   }
@@ -28,7 +30,7 @@ class Bookkeeping {
   [[nodiscard]] Ledger ledger_of(std::size_t worker) const {
     return accounts_.of_worker(worker).yield_of({}).ledger;
   }
-  [[nodiscard]] bool awaits_replies() const { return session_.awaits_replies(); }
+  [[nodiscard]] bool awaits_replies() const { return session_.awaits_shares(); }
 
   std::vector<int> times_settled;  // of each solution
 
@@ -36,10 +38,15 @@ class Bookkeeping {
   PoolSession new_session() {
     return {
         {},
-        15s,
+        {},
+        30s,
         {.send =
-             [this](const auto& line) { ids_.push_back(must(stratum::parse_request(line)).id); },
-         .job = [this](const auto& heard) { book_.add(heard); },
+             [this](const auto& line) {
+               ids_.push_back(must(stratum::read_call(Coin::grin, line)).id);
+             },
+         .heard = [] {},
+         .answered = [](stratum::Request, Duration) {},
+         .job = [this](const auto& heard) { return book_.add(heard), std::optional<Parting>{}; },
          .settled = [this](const Finding& finding) { settle(finding); }},
         now_};
   }
@@ -50,7 +57,7 @@ class Bookkeeping {
 
   void job() {
     auto next = job_at(1 + any_below(3U), any_below(2U));
-    next.difficulty = 1 + any_below(2U);
+    next.difficulty = 1.0 + any_below(2U);
     hear(stratum::job_line(next));
     if (const auto work = book_.assign(false)) work_.push_back(*work);
   }
@@ -61,10 +68,10 @@ class Bookkeeping {
     protocol::Job& work = work_[work_.size() - 1 - any_below(std::min(work_.size(), 2UL))];
     // Solving is the slow part, and every case has the same graphs.
     static std::map<std::pair<Bytes, std::uint64_t>, protocol::Solution> solved;
-    auto& known = solved[{work.pre_pow, work.first_nonce % JobBook::kNoncesAtOnce}];
+    auto& known = solved[{work.pre_pow, work.first_nonce % kNoncesAtOnce}];
     if (known.proof.empty())
-      known = solve_tiny(
-          {.pre_pow = work.pre_pow, .first_nonce = work.first_nonce % JobBook::kNoncesAtOnce});
+      known =
+          solve_tiny({.pre_pow = work.pre_pow, .first_nonce = work.first_nonce % kNoncesAtOnce});
     protocol::Solution found{work.id, known.nonce, known.proof};
     work.first_nonce = found.nonce + 1;
     if (any_below(10U) == 9) found.proof.back() ^= 1;
@@ -77,16 +84,17 @@ class Bookkeeping {
 
   // To a recent request, answered or not, or to none.
   void reply() {
-    const std::array<stratum::Answer, 4> answers{"ok", "blockfound - 00", stratum::kTooLate,
-                                                 stratum::kInvalidSolution};
+    const std::array<stratum::Answer, 4> answers{stratum::Done{}, stratum::Done{Hash{}},
+                                                 stratum::ErrorCode::too_late,
+                                                 stratum::ErrorCode::invalid_solution};
     const auto age = any_below(5UL);
     const auto id = age < ids_.size() ? ids_[ids_.size() - 1 - age] : "null";
-    hear(stratum::reply_line({id, "submit"}, answers.at(any_below(answers.size()))));
+    hear(stratum::answer_line(Coin::grin, {id, "submit"}, answers.at(any_below(answers.size()))));
   }
 
   void pause() {
     now_ += 1s * any_below(40U);
-    if (session_.tick(now_)) reconnect();
+    session_.tick(now_);
   }
 
   void settle(const Finding& finding) {

@@ -1,4 +1,4 @@
-#include "master/rig.hpp"
+#include "master/rig/rig.hpp"
 
 #include <cmath>
 #include <random>
@@ -21,6 +21,7 @@ class RigPolicy : public testing::Test {
          .send = [this](std::size_t worker, const auto&) { note(formatted("pause {}", worker)); },
          .kill = [this](std::size_t worker, const auto&) { note(formatted("kill {}", worker)); },
          .give_job = [this](std::size_t worker) { note(formatted("job {}", worker)); },
+         .note_graphs = [](std::uint64_t, std::uint64_t) {},
          .note = [](log::Level, const auto&) {},
          .died = [this](const WorkerStatus& worker) { dead.push_back(worker.device); }},
         now};
@@ -70,6 +71,24 @@ TEST_F(RigPolicy, TriesASetAsideCardAtLongIntervalsWhileAnotherMines) {
   rig.trust(0);
   rig.ended(0, "a mishap", now);
   EXPECT_THAT(actions_after(0s), ElementsAre("start cuda:0"));
+}
+
+TEST_F(RigPolicy, TriesASetAsideCardAtOnceForAnotherPuzzle) {
+  std::ignore = actions_after(1s);
+  fail_until_set_aside(0);
+  rig.stop_all();
+  rig.forgive_all();
+  rig.start_all(now);
+  EXPECT_THAT(actions_after(0s), testing::Contains("start cuda:0"));
+}
+
+TEST(Productivity, KeepsItsSpeedWhenReportsComeInABurst) {
+  Productivity productivity{42};
+  Time now;
+  for (int second = 0; second < 10; ++second) productivity.note_report(2, now += 1s);
+  now += 300s;
+  for (int second = 0; second < 300; ++second) productivity.note_report(2, now += 1ms);
+  EXPECT_NEAR(productivity.graphs_per_second(), 2, 0.01);
 }
 
 TEST_F(RigPolicy, DoesNotPutOffTheTrialOfASetAsideCardForAPause) {

@@ -1,4 +1,4 @@
-#include "pow/coin.hpp"
+#include "pow/chain.hpp"
 #include "pow/difficulty.hpp"
 #include "pow/keys.hpp"
 #include "pow/pre_pow.hpp"
@@ -58,18 +58,25 @@ TEST(PrePow, FieldsSurviveARoundTrip) {
   EXPECT_EQ(read_pre_pow(make_pre_pow(fields)), fields);
 }
 
-TEST(Coin, EachChainWeighsGraphsByItsOwnRule) {
-  const HeaderFields grin;
-  const HeaderFields mwc{.version = kMwcVersion};
-  const HeaderFields epic{.version = 6, .secondary_scaling = 13, .algorithms = 4};
-  const auto scales = [](const HeaderFields& header) {
-    return std::array{block_scale(header, 15), block_scale(header, 31), block_scale(header, 32),
-                      share_scale(header, 31)};
+TEST(Chain, EachWeighsGraphsByItsOwnRule) {
+  const auto scales = [](Coin coin) {
+    const HeaderFields header{.secondary_scaling = 13};
+    const Chain& chain = chain_of(coin);
+    return std::array{chain.weight_of(header, 15), chain.weight_of(header, 31),
+                      chain.weight_of(header, 32), chain.share_scale(header, 31)};
   };
-  EXPECT_THAT(scales(grin), testing::ElementsAre(30, 0, 16384, 1));
-  EXPECT_THAT(scales(mwc), testing::ElementsAre(30, 7936, 1, 1));
-  EXPECT_THAT(scales(epic), testing::ElementsAre(15360, 13, 16384, 13));
-  EXPECT_EQ(coin_of({.version = 6}), Coin::unknown);
+  EXPECT_THAT(scales(Coin::grin), testing::ElementsAre(30, 0, 16384, 1));
+  EXPECT_THAT(scales(Coin::mwc), testing::ElementsAre(30, 7936, 1, 1));
+  EXPECT_THAT(scales(Coin::epic), testing::ElementsAre(15360, 13, 16384, 13));
+  EXPECT_TRUE(chain_of(Coin::epic).has_no_use_for({32}));
+}
+
+TEST(Chain, IsToldOnlyByAHeaderThatAgreesWithItsJob) {
+  EXPECT_EQ(coin_of({.height = 7}, 7), Coin::grin);
+  EXPECT_EQ(coin_of({.version = kMwcVersion, .height = 7, .secondary_scaling = 13}, 7), Coin::mwc);
+  EXPECT_EQ(coin_of({.version = 6, .height = 7}, 7), Coin::unknown);
+  EXPECT_EQ(coin_of({.height = 8}, 7), Coin::unknown);
+  EXPECT_EQ(coin_of({.height = 7, .secondary_scaling = 13}, 7), Coin::unknown);
 }
 
 }  // namespace

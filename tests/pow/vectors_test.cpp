@@ -1,11 +1,12 @@
 #include <nlohmann/json.hpp>
 
-#include "pow/coin.hpp"
+#include "comms/stratum/codec.hpp"
+#include "pow/chain.hpp"
 #include "pow/difficulty.hpp"
 #include "pow/keys.hpp"
 #include "pow/pre_pow.hpp"
 #include "pow/verify.hpp"
-#include "testpool/chain.hpp"
+#include "testpool/node.hpp"
 #include "tests/fixtures.hpp"
 
 namespace corella::test {
@@ -86,7 +87,7 @@ TEST_F(GrinVectors, EveryProofGetsItsVerdict) {
 
 TEST_F(GrinVectors, ProofsPackHashAndScore) {
   for (const auto& vector : all({"difficulty", "mainnet_blocks"})) {
-    const Hash hash = proof_hash(Coin::grin, vector["proof"], vector["edge_bits"]);
+    const Hash hash = chain_of(Coin::grin).proof_hash(vector["proof"], vector["edge_bits"]);
     EXPECT_EQ(pack_proof(vector["proof"], vector["edge_bits"]), bytes(vector["packed"]));
     EXPECT_EQ(to_hex(hash), vector["hash"].get<std::string>());
     EXPECT_EQ(difficulty_of(hash), number(vector["unscaled"]));
@@ -113,14 +114,15 @@ TEST_F(GrinVectors, HeaderFieldsAreRead) {
 
 TEST_F(GrinVectors, TheTestPoolAnswersSubmitsAsTheNodeDoes) {
   for (const auto& vector : all({"stratum_submits"})) {
-    const auto job =
-        std::get<stratum::Job>(stratum::parse_server_line(vector["job"].get<std::string>()));
-    testpool::Chain chain{{.share_difficulty = job.difficulty,
-                           .network_difficulty = number(vector["network_difficulty"]),
-                           .pre_pow = job.pre_pow},
-                          {}};
-    const auto request = must(stratum::parse_request(vector["submit"].get<std::string>()));
-    const auto reply = stratum::reply_line(request, chain.judge(must(request.share)).answer());
+    const auto job = std::get<stratum::Job>(
+        stratum::Codec{Family::cuckatoo}.read(vector["job"].get<std::string>()).back());
+    testpool::Node node{{.share_difficulty = static_cast<std::uint64_t>(job.difficulty),
+                         .network_difficulty = number(vector["network_difficulty"]),
+                         .pre_pow = job.pre_pow},
+                        {}};
+    const auto request = must(stratum::read_call(Coin::grin, vector["submit"].get<std::string>()));
+    auto share = must(request.share);
+    const auto reply = stratum::answer_line(Coin::grin, request, node.judge(share).answer());
     EXPECT_EQ(Json::parse(reply), Json::parse(vector["reply"].get<std::string>()))
         << vector["name"];
   }

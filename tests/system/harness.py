@@ -45,7 +45,7 @@ def obey():
     os._exit(0)
 threading.Thread(target=obey).start()
 send(type="log", level="warning", message="the card says hello")
-send(type="ready", device="cpu", name="fake", plan="a plan")
+send(type="ready", device="cpu", name="fake", plan="a plan", puzzle=json.loads(welcome)["puzzle"])
 graphs = 0
 while True:
     card = json.load(open({card!r}))
@@ -67,7 +67,7 @@ def until(condition, what):
 
 def run(*arguments, **options):
     return subprocess.run([CORELLA, *map(str, arguments)], capture_output=True, text=True,
-                          stdin=subprocess.DEVNULL, timeout=10 * PATIENCE, **options)
+                          stdin=subprocess.DEVNULL, timeout=3 * PATIENCE, **options)
 
 
 def values(*arguments):

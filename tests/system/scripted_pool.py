@@ -17,6 +17,12 @@ def pre_pow(height, branch=0, variant=0, version=5):
     return (struct.pack(">HQQ", version, height, variant) + previous).ljust(238, b"\0").hex()
 
 
+def proof_hash(proof, bits, prefix=b""):
+    packed = sum(edge << bits * place for place, edge in enumerate(proof)).to_bytes(
+        (bits * len(proof) + 7) // 8, "little")
+    return hashlib.blake2b(prefix + packed, digest_size=32).digest()
+
+
 class GrinNode:
     """Accepts every share on its tip, and records them all for the test to judge."""
 
@@ -157,12 +163,14 @@ class GrinNode:
                 time.sleep(self.delay)
                 with self.lock:
                     self.requests.append(request)
-                    result, error = self.answer(client, request["method"], request["params"])
-                    if request["method"] == "submit" and self.ignores_shares:
-                        continue
-                    self.send(client, self.dialect({
-                        "id": request["id"], "jsonrpc": "2.0", "method": request["method"],
-                        "result": result, "error": error}))
+                    self.reply(client, request)
+
+    def reply(self, client, request):
+        result, error = self.answer(client, request["method"], request["params"])
+        if request["method"] != "submit" or not self.ignores_shares:
+            self.send(client, self.dialect({
+                "id": request["id"], "jsonrpc": "2.0", "method": request["method"],
+                "result": result, "error": error}))
 
 
 def make_certificate(folder):
@@ -240,9 +248,7 @@ class EpicNode(GrinNode):
     @staticmethod
     def difficulty_of(share):
         bits, proof = share["pow"]["Cuckoo"]
-        packed = sum(edge << bits * place for place, edge in enumerate(proof)).to_bytes(
-            (bits * len(proof) + 7) // 8, "little")
-        digest = hashlib.blake2b(b"\0" + packed, digest_size=32).digest()
+        digest = proof_hash(proof, bits, b"\0")
         return ((2 << abs(bits - 24)) * bits << 64) // int.from_bytes(digest[:8], "big")
 
     def answer(self, client, method, params):
@@ -251,3 +257,84 @@ class EpicNode(GrinNode):
         if method == "submit" and self.difficulty_of(params) < self.least_difficulty:
             return None, {"code": -32501, "message": "Share rejected due to low difficulty"}
         return super().answer(client, method, params)
+
+
+class OneJobId(GrinNode):
+    """Refreshes its job under one id, and takes shares for the earlier ones."""
+
+    def job_id(self, header):
+        return 0
+
+
+class PollOnlyNode(GrinNode):
+    def push(self, client):
+        pass
+
+
+class TariPool(GrinNode):
+    """XMRig's kind of stratum, for CR15, with a prefix that is told only at the login."""
+
+    needs_login = True
+    prefix_bytes = 2
+    algo = "cuckaroo"
+
+    def __init__(self, **options):
+        self.prefixes, self.seen = {}, set()
+        super().__init__(**options)
+
+    def job(self, header):
+        return {"algo": self.algo, "blob": hashlib.sha256(header.encode()).hexdigest(),
+                "height": self.height, "job_id": str(self.templates),
+                "target": struct.pack("<Q", (2**64 - 1) // self.difficulty).hex()}
+
+    def push(self, client):
+        self.send(client, {"jsonrpc": "2.0", "method": "job", "params": self.jobs[-1]})
+
+    def dialect(self, reply):
+        return {"id": reply["id"], "result": reply["result"],
+                "error": reply["error"] and {"code": -1, "message": reply["error"]}}
+
+    def answer(self, client, method, params):
+        if method == "login":
+            if params["login"] == "banned":
+                return None, "Invalid payment address provided"
+            self.logged_in.add(client)
+            self.prefixes[client] = (f"{0xf0 + self.connections:02x}" * 8)[:2 * self.prefix_bytes]
+            return {"id": "s7", "status": "OK",
+                    "job": {**self.jobs[-1], "xn": self.prefixes[client]}}, None
+        if params["id"] != "s7" or method not in ("submit", "keepalived"):
+            raise ValueError("it hangs up on what it does not know")
+        return self.judge(client, params) if method == "submit" else ("KEEPALIVED", None)
+
+    def judge(self, client, share):
+        job = next((job for job in self.jobs if job["job_id"] == share["job_id"]), None)
+        self.shares.append({**share, "blob": job and job["blob"]})
+        digest = proof_hash(share["pow"], 15)
+        if not job:
+            return None, "Block outdated"
+        if share["result"] != digest.hex() or not share["nonce"].startswith(self.prefixes[client]):
+            return None, "Invalid Nonce"
+        least = (2**64 - 1) // struct.unpack("<Q", bytes.fromhex(job["target"]))[0]
+        if (2**256 - 1) // int.from_bytes(digest, "big") < least:
+            return None, "Low difficulty share"
+        return True, None
+
+
+class TariBridge(TariPool):
+    """Wants numbers for ids, gives its errors as strings, and knows a share by its nonce."""
+
+    algo = "C29"
+
+    def reply(self, client, request):
+        if not isinstance(request["id"], int):
+            raise ValueError("it hangs up on an id that is no number")
+        super().reply(client, request)
+
+    def dialect(self, reply):
+        return {"id": reply["id"], "result": reply["result"] or "", "error": reply["error"] or ""}
+
+    def judge(self, client, share):
+        if share["nonce"] in self.seen:
+            return None, "Duplicate nonce "
+        self.seen.add(share["nonce"])
+        return super().judge(client, share)

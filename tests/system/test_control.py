@@ -10,7 +10,7 @@ import threading
 
 from harness import (CORELLA, PATIENCE, SystemTest, free_port, get, is_in_state, is_running,
                      status_when, until)
-from scripted_pool import serve
+from scripted_pool import MwcNode, serve
 
 TOKEN = "t0ps3cret"
 
@@ -89,6 +89,28 @@ class Controls(SystemTest):
         self.assertEqual((self.miner.workers()[0]["process"], pool.connections), (worker, 1))
         summary = self.summary_of(self.miner)
         self.assertEqual((summary["pool_switches"], summary["shares"]["rejected"]), (2, 0))
+
+    def test_a_reload_dials_only_what_has_changed_and_tells_of_a_new_login(self):
+        self.write(pool=[self.pool.address, serve(self).address])
+        self.assertEqual(order(self.port, "reload")[0], 200)
+        self.miner.earns()
+        self.assertEqual(self.pool.connections, 1)
+        self.write(pool=self.pool.address, user="other")
+        order(self.port, "reload")
+        self.miner.wait_for_log(f'The login for stratum+tcp://{self.pool.address} is now "other"')
+        until(lambda: self.pool.connections == 2, "a new connection")
+
+    def test_a_reload_changes_the_coin_together_with_the_pool(self):
+        port, (_, worker) = free_port(), self.scripted_card()
+        self.write(pool=self.pool.address, coin="GRIN")
+        miner = self.start("mine", "--config", self.file, "--api-port", port, "--devices", "cpu",
+                           *worker)
+        status_when(port, is_in_state("mining"))
+        self.write(pool=serve(self, MwcNode).address, coin="MWC")
+        order(port, "reload")
+        status_when(port, lambda status: (status["edge_bits"], status["earnings"]["coin"],
+                                          status["problems"]) == (31, "MWC", []))
+        self.assertNotIn("never make a block", miner.log)
 
     def test_a_bad_file_is_reported_and_changes_nothing(self):
         other = serve(self)

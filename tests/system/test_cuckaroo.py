@@ -82,9 +82,7 @@ class CuckarooCommands(SystemTest):
                 (("solve", "--algo", "CR19", "--mining-hash", ""), "0 bytes. Give 32"),
                 (("solve", "--edge-bits", 29, "--mining-hash", HASH), "is for Cuckaroo.*CR29"),
                 (("solve", "--pre-pow", "00", "--algo", "CR19"), "--pre-pow is for Cuckatoo"),
-                (("verify", "--algo", "CR19", "--header", "00"), "Give --mining-hash"),
-                (("mine", "--demo", "--algo", "CR29"), "does not speak the stratum"),
-                (("pool", "--port", 0, "--coin", "XTM"), "does not speak the stratum")):
+                (("verify", "--algo", "CR19", "--header", "00"), "Give --mining-hash")):
             result = run(*arguments)
             self.assertEqual((result.returncode, result.stdout), (2, ""), arguments)
             self.assertRegex(result.stderr, words)

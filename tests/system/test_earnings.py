@@ -5,25 +5,34 @@ import resource
 import signal
 import time
 
-from harness import CORELLA, SystemTest, run, until
-from scripted_pool import EpicNode, GrinNode, MwcNode, OpenGrinPool, serve
+from harness import CORELLA, SystemTest, until, values
+from scripted_pool import EpicNode, GrinNode, MwcNode, OneJobId, OpenGrinPool, PollOnlyNode, serve
 
 REJECTION = {"code": -32502, "message": "no"}
 TOO_LATE = {"code": -32503, "message": "late"}
 
-# A real worker, each of whose solutions reaches the master late.
-SLOW_WORKER = """
-import subprocess, threading, time
-relay = socket.create_server(("127.0.0.1", 0))
+# A real worker, whose lines to the master are passed on by what follows this.
+RELAYED_WORKER = """
+import re, subprocess, threading, time
+server = socket.create_server(("127.0.0.1", 0))
 subprocess.Popen([{corella!r}, "worker", "--device", "cpu", "--master",
-                  "127.0.0.1:%d" % relay.getsockname()[1]])
-real = relay.accept()[0]
+                  "127.0.0.1:%d" % server.getsockname()[1]])
+real = server.accept()[0]
 said = real.makefile("r")
 said.readline()
 real.sendall(welcome.encode())
 threading.Thread(target=lambda: [real.sendall(line.encode()) for line in link], daemon=True).start()
+start = time.monotonic()
 for line in said:
+"""
+# Each of its solutions reaches the master late.
+SLOW_WORKER = RELAYED_WORKER + """
     threading.Timer(0.3 * ('"solution"' in line), connection.sendall, [line.encode()]).start()
+"""
+# It reports a graph every four seconds.
+SEEMINGLY_SLOW_WORKER = RELAYED_WORKER + """
+    graphs = '"graphs":%d' % ((time.monotonic() - start) / 4 + 0.5)
+    connection.sendall(re.sub('"graphs":[0-9]+', graphs, line).encode())
 """
 
 
@@ -47,7 +56,7 @@ class PayingPools(SystemTest):
         until(lambda: self.backup.shares, "the backup")
         status = miner.status_with(lambda each: each["pools"][0]["state"] == "not_paying")
         self.assertIn(words, status["pools"][0]["complaint"])
-        miner.wait_for_log(f"shares in a row; the lost ones were most often {words}")
+        miner.wait_for_log(f"too many shares; the last were most often {words}")
         # New jobs do not lure it back, and time does.
         seen = len(self.primary.shares)
         for _ in range(3):
@@ -79,7 +88,7 @@ class PayingPools(SystemTest):
         self.leaves_and_returns("refusal", REJECTION, "rejected")
 
     def test_the_shares_cut_off_by_leaving_a_pool_do_not_hide_why_it_was_left(self):
-        miner = self.mine(*self.pools, timeout=20)
+        miner = self.mine(*self.pools, timeout=3)
         miner.earns()
         self.primary.ignores_shares = True
         seen = len(self.primary.shares)
@@ -99,25 +108,24 @@ class PayingPools(SystemTest):
         worker = self.fake_worker(SLOW_WORKER.format(corella=CORELLA))
         miner = self.mine(*self.pools, "--worker-program", worker, timeout=1)
         until(lambda: self.primary.new_tip() or self.backup.shares, "the backup")
-        miner.wait_for_log("shares in a row; the lost ones were most often stale")
+        miner.wait_for_log("too many shares; the last were most often stale")
 
     def test_without_a_backup_it_mines_on_with_a_problem(self):
         self.backup.up = False
         miner = self.mine(*self.pools, timeout=1)
         miner.earns()
         self.primary.refusal = REJECTION
-        miner.status_with(has_problem("shares in a row"))
+        miner.status_with(has_problem("too many shares"))
         miner.wait_for("share", 20, outcome="rejected")
         self.primary.refusal = None
         miner.status_with(is_healthy)
 
-    def test_a_repeated_job_is_mined_until_a_backup_works(self):
-        self.backup.up = False
-        miner = self.mine(*self.pools, timeout=0.2)
-        miner.status_with(has_problem("repeating one job"))
-        miner.earns()
-        self.backup.up = True
-        until(lambda: self.backup.shares, "the backup")
+    def test_solutions_that_are_late_and_too_easy_count_against_no_one(self):
+        self.primary.difficulty = 10**6
+        worker = self.fake_worker(SLOW_WORKER.format(corella=CORELLA))
+        miner = self.mine(*self.pools, "--worker-program", worker, timeout=0.5)
+        until(lambda: self.primary.new_tip() or len(miner.all("share")) > 100, "100 solutions")
+        self.assertEqual((miner.all("share", outcome="stale"), self.backup.connections), ([], 0))
 
 
 class PoolSurprises(SystemTest):
@@ -132,8 +140,42 @@ class PoolSurprises(SystemTest):
         self.assertEqual([each for each in miner.events[start:] if each.get("problems")], [])
         pool.difficulty = 10**9
         pool.new_tip()
-        miner.status_with(has_problem("scaled measure"))
+        miner.status_with(has_problem("too high for this rig"))
         miner.wait_for_log("A share is expected only every")
+
+    def test_a_difficulty_that_includes_the_weight_is_found_out_with_one_solution(self):
+        for refusal in (None, REJECTION):
+            pool = serve(self)
+            pool.difficulty, pool.refusal = 30, refusal  # which every C15 cycle has, scaled
+            pool.new_tip()
+            worker = self.fake_worker(SEEMINGLY_SLOW_WORKER.format(corella=CORELLA))
+            miner = self.mine("--pool", pool.address, "--worker-program", worker)
+            if refusal:
+                miner.status_with(has_problem("too high for this rig"))
+                miner.wait_for("share", 60, outcome="below_target")
+                self.assertEqual(len([each for each in miner.all("share", outcome="rejected")
+                                      if each["difficulty"] < 30]), 1)
+            else:
+                miner.wait_for_log("includes the graph's weight")
+                miner.wait_for("share")
+                self.assertEqual({each["outcome"] for each in miner.wait_for("share", 9)},
+                                 {"accepted"})
+
+    def test_shares_for_a_job_whose_id_is_used_again_go_in_if_the_pool_takes_them(self):
+        pool = serve(self, OneJobId)
+        worker = self.fake_worker(SLOW_WORKER.format(corella=CORELLA))
+        miner = self.mine("--pool", pool.address, "--worker-program", worker)
+        miner.earns()
+        seen = len(pool.shares)
+        until(lambda: pool.new_template() or len(pool.shares) > seen + 30, "30 late shares")
+
+    def test_a_pool_that_only_answers_is_asked_for_its_new_tip(self):
+        pool = serve(self, PollOnlyNode)
+        miner = self.mine("--pool", pool.address, "--intensity", 20, timeout=15)
+        miner.earns()
+        pool.new_tip()
+        miner.earns(height=2)
+        self.assertLessEqual(self.summary_of(miner)["shares"]["stale"], 2)
 
     def test_mute_pools_do_not_hold_up_a_good_one(self):
         pools = [serve(self) for _ in range(5)]
@@ -194,10 +236,24 @@ class Chains(SystemTest):
         self.assertEqual(status["workers"][0]["restarts"], 0)
 
     def test_a_size_of_no_weight_is_a_problem(self):
-        for kind, wrong, right in ((GrinNode, "C31", "C32"), (MwcNode, "C32", "C31")):
+        for kind, wrong, right in ((GrinNode, "C31", "C32"), (MwcNode, "C32", "C31"),
+                                   (EpicNode, "C32", "C31")):
             miner = self.start_on(serve(self, kind), "--algo", wrong)
             miner.status_with(has_problem(f"Use --algo {right}"))
             miner.wait_for_log(f"Use --algo {right}")
+
+    def test_a_wrong_size_is_named_while_epic_cash_wants_another_algorithm(self):
+        pool = serve(self, EpicNode)
+        pool.algorithm = "ProgPow"
+        pool.new_tip()
+        self.start_on(pool, "--algo", "C32").status_with(has_problem("Use --algo C31"))
+
+    def test_a_header_of_no_known_chain_is_a_problem_without_a_size(self):
+        pool = serve(self)
+        pool.version = 9
+        pool.new_tip()
+        self.start_on(pool).status_with(has_problem("Give --algo"))
+        self.start_on(pool, "--algo", "C32").status_with(is_healthy)
 
     def test_the_test_pool_suits_either_size(self):
         _, worker = self.scripted_card()
@@ -227,8 +283,9 @@ class Chains(SystemTest):
             if pool.difficulty_of(share) >= 4 * pool.least_difficulty:
                 self.assertIn(share["nonce"], blocks)
         share = pool.shares[0]
-        self.assertEqual(run("verify", "--edge-bits", 15, "--pre-pow", share["pre_pow"], "--nonce",
-                             share["nonce"], "--proof", share["pow"]["Cuckoo"][1]).returncode, 0)
+        [verdict] = values("verify", "--edge-bits", 15, "--proof", share["pow"]["Cuckoo"][1],
+                           "--header", f"{share['pre_pow']}{share['nonce']:016x}")
+        self.assertEqual(verdict["difficulty"], pool.difficulty_of(share))
         self.assertEqual(self.start_on(pool).status_with(is_healthy)["edge_bits"], 31)
 
 

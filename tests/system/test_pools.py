@@ -40,7 +40,7 @@ class Dialects(SystemTest):
     def test_those_out_of_scope_are_recognised(self):
         for greeting, advice in (
                 (job_line(difficulty=[["cuckoo", 3]], algorithm="cuckoo"), "Epic Cash"),
-                (job_line(pre_pow=pre_pow(9) + "abcd", cleanjob=True), "NiceHash"),
+                (job_line(pre_pow=pre_pow(9) + "abcd" * 3, cleanjob=True), "too few nonces"),
                 (job_line(pre_pow="00"), "pre_pow of 1 bytes"),
                 (b"HTTP/1.1 400 Bad Request\r\n\r\n", "speaks HTTP")):
             pool = serve(self)
@@ -48,6 +48,14 @@ class Dialects(SystemTest):
             miner = self.mine("--pool", pool.address)
             miner.wait_for_log(advice)
             self.assertEqual(self.summary_of(miner)["shares"]["solutions"], 0)
+
+    def test_a_nonce_prefix_is_kept_however_it_is_given(self):
+        for change in ({"xn": "ABCD"}, {"pre_pow": pre_pow(1, 1, 1) + "abcd"}):
+            pool = serve(self)
+            pool.jobs[-1].update(change)
+            self.mine("--pool", pool.address).earns()
+            share = {**pool.shares[0], "pre_pow": pre_pow(1, 1, 1)}
+            self.assertTrue(share["nonce"] >> 48 == 0xabcd and verifies(share))
 
     def test_a_missing_login_gets_advice(self):
         self.mine("--pool", serve(self, Btcpool).address).wait_for_log("Give --user")

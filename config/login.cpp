@@ -1,0 +1,100 @@
+#include "config/login.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/nowide/utf/convert.hpp>
+
+#include "pow/addresses.hpp"
+#include "pow/chain.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace corella {
+namespace {
+
+namespace utf = boost::nowide::utf;
+
+// Spaces that do not break, and characters without width, as web pages and chats have them.
+constexpr std::u32string_view kUnseen =
+    U" \t\r\n\u00a0\u00ad\u2007\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff";
+constexpr std::u32string_view kQuotes = U"\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb";
+constexpr const char* kAfterAccount = "./+#=";  // the rig's name or a difficulty follows
+
+// What manuals write in place of an address, less their "your" and "my".
+constexpr auto kPlaceholders =
+    std::to_array<std::string_view>({"wallet", "address", "walletaddress", "walletid", "login",
+                                     "user", "username", "account", "value"});
+constexpr auto kCoinsInPlaceholders =
+    std::to_array<std::string_view>({"your", "my", "grin", "mwc", "epic", "tari", "xtm", "here"});
+
+std::string_view account_in(std::string_view login) {
+  if (lower_case(login).starts_with("solo:")) login.remove_prefix(login.find(':') + 1);
+  return login.substr(0, login.find_first_of(kAfterAccount));
+}
+
+bool is_placeholder(std::string_view account) {
+  if (account.find_first_of("$%<>{}[]") != std::string_view::npos) return true;
+  auto words = split(lower_case(account), "_- ");
+  std::erase_if(
+      words, [](const auto& word) { return std::ranges::count(kCoinsInPlaceholders, word) > 0; });
+  auto core = join(words, "");
+  const bool is_addressed = lower_case(account).starts_with("your");
+  if (core.starts_with("your")) core.erase(0, 4);
+  // In lower case, a single word such as "user" may be somebody's account.
+  const bool stands_out =
+      is_addressed || account != lower_case(account) || core.starts_with("wallet");
+  return stands_out && std::ranges::count(kPlaceholders, core) > 0;
+}
+
+std::string cleaned(std::string_view text) {
+  auto letters = utf::convert_string<char32_t>(text.begin(), text.end());
+  const auto ornaments = std::u32string{kUnseen} + std::u32string{kQuotes};
+  letters.erase(0, letters.find_first_not_of(ornaments));
+  letters.erase(letters.find_last_not_of(ornaments) + 1);
+  for (const char32_t letter : letters) {
+    const bool is_odd = letter > U'~' && ornaments.find(letter) != std::u32string::npos;
+    if (letter == U'\ufffd')
+      throw Error{
+          Fault::usage,
+          "--user: the login is not UTF-8 text. Save your script as UTF-8, or type it again."};
+    if (is_odd || letter < U' ') {
+      throw Error{Fault::usage,
+                  "--user: the login holds U+{:04X}, an invisible character or a curly quote that "
+                  "came with "
+                  "pasting. Type it again.",
+                  static_cast<unsigned>(letter)};
+    }
+  }
+  return utf::convert_string<char>(letters.data(), letters.data() + letters.size());
+}
+
+}  // namespace
+
+std::string parse_login(std::string_view text) {
+  std::string login = cleaned(text);
+  const auto account = account_in(login);
+  if (login.find('@') == std::string::npos ? is_placeholder(account) : account.starts_with('$')) {
+    throw Error{Fault::usage,
+                "--user: {} is a placeholder, and would earn you nothing. Put your wallet or pool "
+                "login in its place.",
+                account};
+  }
+  if (account.empty() && !login.empty()) {
+    throw Error{Fault::usage,
+                "--user: \"{}\" has a rig's name but no wallet before it, and would earn you "
+                "nothing. Check that your script's variable is set.",
+                login};
+  }
+  for (const Chain& chain : known_chains()) {
+    if (const auto fault =
+            chain.fault_in_address != nullptr ? chain.fault_in_address(account) : std::nullopt) {
+      throw Error{Fault::usage, "--user: this {} address {}. Copy it again from your wallet.",
+                  chain.name, *fault};
+    }
+  }
+  return login;
+}
+
+bool names_tari_address(std::string_view login) { return is_tari_address(account_in(login)); }
+
+}  // namespace corella
