@@ -41,7 +41,7 @@ include(cmake/Folders.cmake)
 
 # A folder may use only those before it.
 foreach(folder platform support pow config sensors kernels gpu trimmer cyclefinder solver comms worker
-               master api testpool cli packaging)
+               master api testpool console miner cli packaging)
   add_subdirectory(${folder})
 endforeach()
 

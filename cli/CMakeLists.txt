@@ -1,10 +1,9 @@
 corella_library(cli
-  SOURCES bench.cpp bounty.cpp command.cpp command_line.cpp devices.cpp equal_command.cpp
-          fidelity.cpp findings.cpp flags.cpp foreign_flags.cpp graph_run.cpp hang_guard.cpp
-          manual.cpp measurement.cpp mine.cpp mine_options.cpp mining_report.cpp mining_run.cpp
-          options.cpp output.cpp pool.cpp report.cpp settings_file.cpp solve.cpp status_table.cpp
-          tune.cpp verify.cpp worker.cpp
-  USES corella::worker corella::api corella::testpool CLI11::CLI11)
+  SOURCES bench.cpp devices.cpp fidelity.cpp mine.cpp pool.cpp report.cpp solve.cpp tune.cpp
+          verify.cpp worker.cpp
+          common/command.cpp common/command_line.cpp common/findings.cpp common/graph_run.cpp
+          common/hang_guard.cpp common/manual.cpp common/measurement.cpp common/options.cpp
+  USES corella::worker corella::miner)
 
 add_executable(corella main.cpp)
 target_link_libraries(corella PRIVATE corella::cli)

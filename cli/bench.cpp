@@ -1,6 +1,6 @@
-#include "cli/measurement.hpp"
-#include "cli/output.hpp"
+#include "cli/common/measurement.hpp"
 #include "config/values.hpp"
+#include "console/output.hpp"
 #include "solver/self_test.hpp"
 #include "support/json.hpp"
 
@@ -62,19 +62,19 @@ class Bench final : public Command {
             "corella bench --seconds 30"};
   }
 
-  void declare(Flags& flags) override {
-    flags.value("--seconds", "S", "How long to measure (10)",
+  void declare(SettingTable& table) override {
+    table.value("--seconds", "S", "How long to measure (10)",
                 [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
-    flags.toggle("--json", "Print JSON", json_);
-    graph_.declare(flags);
-    device_.declare(flags);
-    declare_timeout(flags, timeout_);
+    table.toggle("--json", "Print JSON", json_);
+    graph_.declare(table);
+    device_.declare(table);
+    declare_timeout(table, timeout_);
   }
 
   int run() override {
     graph_.require_graphs(2);
     HangGuard guard{device_, timeout_};
-    const auto options = device_.plan.for_puzzle(graph_.puzzle());
+    const auto options = options_of(device_.settings, graph_.puzzle());
     BenchResult result{.device = guard.device(),
                        .puzzle = options.puzzle,
                        .ceilings = ceilings_of(guard.device(), options)};

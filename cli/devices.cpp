@@ -1,108 +1,32 @@
-#include "cli/devices.hpp"
-
-#include "cli/options.hpp"
-#include "cli/output.hpp"
-#include "gpu/catalogue.hpp"
-#include "gpu/imitation.hpp"
-#include "support/error.hpp"
-#include "support/json.hpp"
+#include "cli/common/options.hpp"
+#include "console/device_list.hpp"
 
 namespace corella::cli {
 namespace {
-
-struct Prospect {
-  std::optional<std::uint64_t> free_bytes;
-  std::optional<std::uint64_t> plan_bytes;
-  std::string plan;  // or why there is none
-};
-
-// What the device would do now, without compiling or allocating anything.
-Prospect prospect_of(const gpu::DeviceInfo& device, const TrimmerOptions& options) {
-  Prospect prospect;
-  try {
-    const auto info = gpu::imitating(device, options.imitated);
-    if (info.id.kind == DeviceChoice::Kind::cpu) {
-      const auto trimmer = open_trimmer(info, options);
-      return {.plan_bytes = trimmer->memory_bytes(), .plan = trimmer->description()};
-    }
-    const auto opened = gpu::open_device(info);
-    prospect.free_bytes = opened->free_bytes();
-    const Plan plan = plan_for(*opened, limits_of(info, *prospect.free_bytes, options), options);
-    prospect.plan_bytes = plan.memory_bytes();
-    prospect.plan = plan.description() + (info.imitates ? ", imitating " + info.architecture : "");
-  } catch (const Error& error) {
-    prospect.plan = error.what();
-  }
-  return prospect;
-}
-
-void print_catalogue_json(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
-  Json report{
-      {"puzzle", name_of(options.puzzle)}, {"devices", Json::array()}, {"absent", Json::array()}};
-  for (const auto& device : catalogue.devices) {
-    const auto prospect = prospect_of(device, options);
-    report["devices"].push_back({{"id", to_string(device.id)},
-                                 {"name", device.name},
-                                 {"memory_bytes", device.memory_bytes},
-                                 {"free_bytes", or_null(prospect.free_bytes)},
-                                 {"gpu", or_null(catalogue.number_of(device))},
-                                 {"pci_address", device.pci_address},
-                                 {"driver", device.driver},
-                                 {"architecture", device.architecture},
-                                 {"multiprocessors", device.multiprocessors},
-                                 {"shared_memory_bytes", device.shared_memory_bytes},
-                                 {"max_allocation_bytes", device.max_allocation_bytes},
-                                 {"plan", prospect.plan},
-                                 {"plan_bytes", or_null(prospect.plan_bytes)}});
-  }
-  for (const auto& [backend, reason] : catalogue.absent) {
-    report["absent"].push_back({{"backend", backend}, {"reason", reason}});
-  }
-  print_line(json_text(report));
-}
-
-void print_catalogue_text(const gpu::Catalogue& catalogue, const TrimmerOptions& options) {
-  const auto chosen = catalogue.resolve({}).id;
-  print("{:<4} {:<9} {:>10}  {}", "GPU", "Device", "Memory", "Name");
-  for (const auto& device : catalogue.devices) {
-    const auto number = catalogue.number_of(device);
-    const auto details = split(
-        formatted("{}\n{}\n{}\n{}\n{}", device.name, device.architecture, device.pci_address,
-                  device.is_gpu ? device.driver : "", device.id == chosen ? "the default" : ""),
-        "\n");
-    print("{:<4} {:<9} {:>10}  {}", number ? std::to_string(*number) : "-", to_string(device.id),
-          size_text(device.memory_bytes), printable(join(details, ", ")));
-    print("{:<26} {}: {}", "", name_of(options.puzzle), prospect_of(device, options).plan);
-  }
-  for (const auto& backend : catalogue.absent) print_line(backend.text());
-}
 
 class Devices final : public Command {
  public:
   [[nodiscard]] Help help() const override {
     return {"devices", "List the devices, and the plan that each would get", "corella devices"};
   }
-  void declare(Flags& flags) override {
-    flags.toggle("--json", "Print JSON", json_);
-    algorithm_.declare(flags);
-    plan_.declare(flags);
+  void declare(SettingTable& table) override {
+    table.toggle("--json", "Print JSON", json_);
+    algorithm_.declare(table);
+    device_.declare_memory(table);
+    device_.declare_plan(table);
   }
   int run() override {
-    print_devices(plan_.for_puzzle(algorithm_.puzzle()), json_);
+    print_devices(options_of(device_, algorithm_.puzzle()), json_);
     return 0;
   }
 
  private:
   bool json_ = false;
-  PuzzleOptions algorithm_;
-  PlanOptions plan_;
+  AlgorithmChoice algorithm_;
+  DeviceSettings device_;
 };
 
 }  // namespace
-
-void print_devices(const TrimmerOptions& options, bool json) {
-  (json ? print_catalogue_json : print_catalogue_text)(gpu::survey(), options);
-}
 
 std::unique_ptr<Command> devices_command() { return std::make_unique<Devices>(); }
 

@@ -1,7 +1,7 @@
 #include "pow/fidelity.hpp"
 
-#include "cli/graph_run.hpp"
-#include "cli/output.hpp"
+#include "cli/common/graph_run.hpp"
+#include "console/output.hpp"
 #include "support/json.hpp"
 
 namespace corella::cli {
@@ -13,7 +13,7 @@ class MeasureFidelity final : public Command {
     return {"fidelity", "Compare the cycles found with the number that chance provides",
             "corella fidelity --range 2000"};
   }
-  void declare(Flags& flags) override { run_.declare(flags); }
+  void declare(SettingTable& table) override { run_.declare(table); }
 
   int run() override {
     const auto totals = run_.run();

@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <new>
 
-#include "cli/command.hpp"
-#include "cli/output.hpp"
+#include "cli/common/command.hpp"
+#include "console/output.hpp"
 #include "gpu/cuda/prebuilt.hpp"
 #include "platform/console.hpp"
 
@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
   try {
     platform::prepare_console();
     if (argc == 1 && platform::console_goes_with_process()) {
-      cli::print_line(kHowToStart);
+      print_line(kHowToStart);
       std::getchar();
       return 0;
     }
@@ -45,14 +45,13 @@ int main(int argc, char** argv) {
     cli::Command* const command =
         cli::parse_arguments(commands, {argv + std::min(argc, 1), argv + argc});
     if (command == nullptr) return 0;
-    log::set_level(command->invocation.log_level);
     return command->run();
   } catch (const Error& error) {
-    return cli::complain(error);
+    return complain(error);
   } catch (const std::bad_alloc&) {
-    return cli::complain(
+    return complain(
         {Fault::out_of_memory, "out of host memory. Stop other programs, or raise --rounds."});
   } catch (const std::exception& error) {
-    return cli::complain({Fault::system, "{}", error.what()});
+    return complain({Fault::system, "{}", error.what()});
   }
 }

@@ -1,8 +1,8 @@
-#include "cli/options.hpp"
-#include "cli/output.hpp"
+#include "cli/common/options.hpp"
 #include "config/algorithm.hpp"
 #include "config/mining.hpp"
 #include "config/values.hpp"
+#include "console/output.hpp"
 #include "pow/keys.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -60,36 +60,37 @@ class Pool final : public Command {
             "corella pool --port 3416"};
   }
 
-  void declare(Flags& flags) override {
-    flags.value("--listen", "HOST:PORT", "Where to listen (127.0.0.1:3416)",
+  void declare(SettingTable& table) override {
+    table.value("--listen", "HOST:PORT", "Where to listen (127.0.0.1:3416)",
                 [this](const auto& text) { address_ = parse_address("--listen", text, 0); });
-    flags.value("--port", "N", "The port alone; 0 takes any free one",
+    table.value("--port", "N", "The port alone; 0 takes any free one",
                 [this](const auto& text) { address_.port = parse_port("--port", text, 0); });
-    flags.value("--algo,--coin", "NAME",
+    table.value("--algo,--coin", "NAME",
                 "The chain to imitate: GRIN, MWC, EPIC, XTM or its algorithm (GRIN)",
                 [this](const auto& text) { rules_.coin = parse_algorithm(text).coin(); });
-    flags.value("--pre-pow,--mining-hash", "HEX", "Serve this header for ever, not a moving chain",
+    table.value("--pre-pow,--mining-hash", "HEX", "Serve this header for ever, not a moving chain",
                 [this](const auto& text) { rules_.pre_pow = parse_header(text, rules_.coin); });
-    flags.value("--difficulty", "D", "The least difficulty of a share (1)",
+    table.value("--difficulty", "D", "The least difficulty of a share (1)",
                 [this](const auto& text) {
                   rules_.share_difficulty = parse_integer("--difficulty", text, 1);
                 });
-    flags.value("--network-difficulty", "D", "The least scaled difficulty of a block (16384000)",
+    table.value("--network-difficulty", "D", "The least scaled difficulty of a block (16384000)",
                 [this](const auto& text) {
                   rules_.network_difficulty = parse_integer("--network-difficulty", text, 1);
                 });
-    flags.value("--block-seconds", "S", "How often the tip moves (60)", [this](const auto& text) {
+    table.value("--block-seconds", "S", "How often the tip moves (60)", [this](const auto& text) {
       rules_.block_time = from_seconds(parse_seconds("--block-seconds", text));
     });
-    flags.value("--edge-bits", "N", "The smallest graph to accept (10)", [this](const auto& text) {
+    table.value("--edge-bits", "N", "The smallest graph to accept (10)", [this](const auto& text) {
       rules_.min_edge_bits =
           static_cast<unsigned>(parse_integer("--edge-bits", text, kMinEdgeBits, kMaxEdgeBits));
     });
-    declare_proof_size(flags, rules_.proof_size);
-    flags.toggle("--json", "Print JSON, one value a line", json_);
+    algorithm_.declare_proof_size(table);
+    table.toggle("--json", "Print JSON, one value a line", json_);
   }
 
   int run() override {
+    rules_.proof_size = algorithm_.proof_size;
     EventLoop loop;
     const testpool::Server server{loop, address_, rules_, [this](const auto&... share) {
                                     json_ ? print_judgement_json(share...)
@@ -107,6 +108,7 @@ class Pool final : public Command {
 
  private:
   Address address_{"127.0.0.1", 3416};
+  AlgorithmChoice algorithm_;
   testpool::Rules rules_;
   bool json_ = false;
 };

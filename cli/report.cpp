@@ -1,8 +1,7 @@
-#include "cli/bounty.hpp"
-#include "cli/findings.hpp"
-#include "cli/measurement.hpp"
-#include "cli/output.hpp"
+#include "cli/common/findings.hpp"
+#include "cli/common/measurement.hpp"
 #include "config/values.hpp"
+#include "console/output.hpp"
 #include "gpu/catalogue.hpp"
 #include "platform/system.hpp"
 #include "pow/keys.hpp"
@@ -56,7 +55,7 @@ class Inquiry {
  public:
   Inquiry(const DeviceOptions& device, const Puzzle& puzzle, bool json)
       : device_{device},
-        options_{device.plan.for_puzzle(puzzle)},
+        options_{options_of(device.settings, puzzle)},
         findings_{json, blank_report(puzzle)} {}
 
   int run(double seconds, std::optional<Duration> timeout) {
@@ -226,14 +225,14 @@ class Report final : public Command {
             "corella report --device 0"};
   }
 
-  void declare(Flags& flags) override {
-    flags.toggle("--json", "Print JSON", json_);
-    flags.value("--seconds", "S",
+  void declare(SettingTable& table) override {
+    table.toggle("--json", "Print JSON", json_);
+    table.value("--seconds", "S",
                 "How long to measure the speed (90, or 3 for a size that no coin has)",
                 [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
-    algorithm_.declare(flags);
-    device_.declare(flags);
-    declare_timeout(flags, timeout_);
+    algorithm_.declare(table);
+    device_.declare(table);
+    declare_timeout(table, timeout_);
   }
 
   int run() override {
@@ -245,7 +244,7 @@ class Report final : public Command {
  private:
   bool json_ = false;
   std::optional<double> seconds_;
-  PuzzleOptions algorithm_;
+  AlgorithmChoice algorithm_;
   std::optional<Duration> timeout_;
   DeviceOptions device_;
 };

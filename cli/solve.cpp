@@ -1,6 +1,6 @@
 
-#include "cli/graph_run.hpp"
-#include "cli/output.hpp"
+#include "cli/common/graph_run.hpp"
+#include "console/output.hpp"
 #include "pow/verify.hpp"
 #include "support/json.hpp"
 
@@ -31,7 +31,7 @@ class Solve final : public Command {
     return {"solve", "Find the cycles of a range of graphs",
             "corella solve --edge-bits 19 --range 100"};
   }
-  void declare(Flags& flags) override { run_.declare(flags); }
+  void declare(SettingTable& table) override { run_.declare(table); }
 
   int run() override {
     const auto totals = run_.run(run_.json ? print_graph_json : print_graph_text);

@@ -1,7 +1,7 @@
-#include "cli/hang_guard.hpp"
-#include "cli/options.hpp"
-#include "cli/output.hpp"
+#include "cli/common/hang_guard.hpp"
+#include "cli/common/options.hpp"
 #include "config/values.hpp"
+#include "console/output.hpp"
 #include "gpu/catalogue.hpp"
 #include "solver/tuner.hpp"
 #include "support/json.hpp"
@@ -28,19 +28,19 @@ class Tune final : public Command {
             "corella tune --device 0 --seconds 300"};
   }
 
-  void declare(Flags& flags) override {
-    flags.value("--seconds", "S", "About how long to search, if gains last (120)",
+  void declare(SettingTable& table) override {
+    table.value("--seconds", "S", "About how long to search, if gains last (120)",
                 [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
-    flags.toggle("--json", "Print JSON", json_);
-    algorithm_.declare(flags);
-    device_.declare(flags);
-    declare_timeout(flags, timeout_);
+    table.toggle("--json", "Print JSON", json_);
+    algorithm_.declare(table);
+    device_.declare(table);
+    declare_timeout(table, timeout_);
   }
 
   int run() override {
     HangGuard guard{device_, timeout_};
     const auto& device = guard.device();
-    const auto options = device_.plan.for_puzzle(algorithm_.puzzle());
+    const auto options = options_of(device_.settings, algorithm_.puzzle());
     if (device.id.kind == DeviceChoice::Kind::cpu) {
       throw Error{Fault::usage,
                   "the CPU has nothing to tune. Choose a GPU from `corella devices`."};
@@ -89,7 +89,7 @@ class Tune final : public Command {
   double seconds_ = 120;
   bool json_ = false;
   std::optional<Duration> timeout_;
-  PuzzleOptions algorithm_;
+  AlgorithmChoice algorithm_;
   DeviceOptions device_;
 };
 

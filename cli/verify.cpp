@@ -1,8 +1,8 @@
 #include "pow/verify.hpp"
 
-#include "cli/options.hpp"
-#include "cli/output.hpp"
+#include "cli/common/options.hpp"
 #include "config/values.hpp"
+#include "console/output.hpp"
 #include "pow/chain.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -18,15 +18,15 @@ class Verify final : public Command {
             "46,120,175,182,399,601,656,949"};
   }
 
-  void declare(Flags& flags) override {
-    flags.value("--proof", "I,J,...", "The edge indices, ascending", [this](const auto& text) {
+  void declare(SettingTable& table) override {
+    table.value("--proof", "I,J,...", "The edge indices, ascending", [this](const auto& text) {
       Proof proof;
       for (const auto& edge : split(text, ",[] \t\r\n"))
         proof.push_back(parse_integer("--proof", edge));
       proof_ = std::move(proof);
     });
-    flags.toggle("--json", "Print JSON", json_);
-    graph_.declare(flags);
+    table.toggle("--json", "Print JSON", json_);
+    graph_.declare(table);
   }
 
   int run() override {

@@ -2,9 +2,8 @@
 
 #include <cstdlib>
 
-#include "cli/options.hpp"
+#include "cli/common/options.hpp"
 #include "comms/worker_protocol.hpp"
-#include "config/values.hpp"
 #include "platform/system.hpp"
 #include "support/error.hpp"
 
@@ -18,17 +17,13 @@ class Worker final : public Command {
             "corella worker --device 0 --master 127.0.0.1:9000"};
   }
 
-  void declare(Flags& flags) override {
-    flags.value("--master", "HOST:PORT", "Where the master listens",
+  void declare(SettingTable& table) override {
+    table.value("--master", "HOST:PORT", "Where the master listens",
                 [this](const auto& text) { master_ = parse_address("--master", text); });
-    flags.toggle("--list-devices", "Send the master the list of devices, and exit", list_devices_);
-    device_.declare(flags);
-    flags.value("--intensity", "1..100", "Work for this percentage of the time (100)",
-                [this](const auto& text) {
-                  intensity_ =
-                      static_cast<unsigned>(parse_integer("--intensity", text, 1, kFullIntensity));
-                });
-    sensors_.declare(flags);
+    table.toggle("--list-devices", "Send the master the list of devices, and exit", list_devices_);
+    device_.declare(table);
+    device_.settings.declare_intensity(table);
+    device_.settings.declare_sensors(table);
   }
 
   int run() override {
@@ -36,16 +31,14 @@ class Worker final : public Command {
       throw Error{Fault::usage, "a worker needs --master HOST:PORT. To mine, use `corella mine`."};
     platform::name_process("corella");
     const char* const token = std::getenv(protocol::kTokenVariable);
-    run_worker({*master_, token != nullptr ? token : "", device_.choice, list_devices_,
-                device_.plan.for_puzzle({}), intensity_, sensors_.choice});
+    run_worker(
+        {*master_, token != nullptr ? token : "", device_.choice, list_devices_, device_.settings});
   }
 
  private:
   std::optional<Address> master_;
   bool list_devices_ = false;
   DeviceOptions device_;
-  unsigned intensity_ = kFullIntensity;
-  SensorOptions sensors_;
 };
 
 }  // namespace

@@ -77,6 +77,7 @@ void members(Welcome& message, auto each) {
   each("send_log", message.send_log);
   each("pci_address", message.pci_address);
   each("puzzle", message.puzzle);
+  each("settings", message.settings);
 }
 void members(Job& message, auto each) {
   each("id", message.id);
@@ -100,6 +101,8 @@ template <class T>
 Json written(T& value) {
   if constexpr (std::same_as<T, Bytes>) {
     return to_hex(value);
+  } else if constexpr (std::same_as<T, JsonObject>) {
+    return Json::parse(value.text);
   } else if constexpr (Optional<T>) {
     return value ? written(*value) : Json{};
   } else if constexpr (List<T>) {
@@ -127,6 +130,9 @@ void read(const Json& json, const char* name, T& value) {
     const auto bytes = json.is_string() ? from_hex(json.get<std::string>()) : std::nullopt;
     require(bytes.has_value());
     value = bytes.value_or(Bytes{});
+  } else if constexpr (std::same_as<T, JsonObject>) {
+    require(json.is_object());
+    value.text = json_line::dump(json);
   } else if constexpr (Optional<T>) {
     if (!json.is_null()) read(json, name, value.emplace());
   } else if constexpr (List<T>) {

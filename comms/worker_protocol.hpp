@@ -82,6 +82,11 @@ struct Exhausted {
 
 // ---- From the master
 
+// An object whose members are for others to know.
+struct JsonObject {
+  std::string text;
+};
+
 struct Welcome {
   unsigned version = kVersion;
   unsigned edge_bits = 0;
@@ -89,6 +94,7 @@ struct Welcome {
   std::optional<bool> send_log;            // in place of writing it to standard error
   std::optional<std::string> pci_address;  // of the card that its cuda:N or opencl:N stood for
   std::optional<std::string> puzzle;       // by name; none: Cuckatoo
+  std::optional<JsonObject> settings;      // DeviceSettings
 
   [[nodiscard]] static Welcome to(const Puzzle& puzzle);
   // Fails with Fault::protocol unless it asks for one that Corella solves.

@@ -1,12 +1,20 @@
 #include "config/address.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "config/values.hpp"
 #include "support/error.hpp"
 
 namespace corella {
+namespace {
+
+bool is_numeric(std::string_view host) {
+  return host.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+}  // namespace
 
 std::uint16_t parse_port(std::string_view setting, std::string_view text, std::uint16_t least) {
   return static_cast<std::uint16_t>(parse_integer(setting, text, least, UINT16_MAX));
@@ -66,6 +74,26 @@ Address parse_proxy_address(std::string_view text) {
     if (lower_case(text).starts_with(scheme)) text.remove_prefix(scheme.size());
   }
   return parse_address("--socks5", text);
+}
+
+bool is_loopback(const std::string& host) {
+  return host == "localhost" || host == "::1" || (host.starts_with("127.") && is_numeric(host));
+}
+
+bool is_private(const std::string& host) {
+  const auto parts = split(host, ".");
+  if (is_loopback(host) || parts.empty()) return true;
+  if (host.find(':') != std::string::npos)
+    return host.starts_with("fc") || host.starts_with("fd") || host.starts_with("fe80");
+  if (!is_numeric(host)) {
+    constexpr std::array kDomains{"local", "localhost", "localdomain", "lan",
+                                  "home",  "internal",  "arpa",        "test"};
+    return parts.size() == 1 || std::ranges::count(kDomains, parts.back()) > 0;
+  }
+  const auto second = to_integer(parts.size() == 4 ? parts[1] : "").value_or(0);
+  return parts[0] == "10" || (parts[0] == "172" && second / 16 == 1) ||
+         (parts[0] == "100" && second / 64 == 1) || host.starts_with("192.168.") ||
+         host.starts_with("169.254.") || host == "0.0.0.0";
 }
 
 std::string to_string(const Address& address) {

@@ -49,6 +49,11 @@ struct PoolAddress {
 // A name or an IP address alone. Throws a usage Error.
 [[nodiscard]] std::string parse_host(std::string_view setting, std::string_view text);
 
+// By its name or its number alone, with no lookup.
+[[nodiscard]] bool is_loopback(const std::string& host);
+// On this machine, or on a network that is not the Internet.
+[[nodiscard]] bool is_private(const std::string& host);
+
 [[nodiscard]] std::string to_string(const Address& address);
 
 }  // namespace corella

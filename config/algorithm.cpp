@@ -1,5 +1,6 @@
 #include "config/algorithm.hpp"
 
+#include "config/field.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -49,6 +50,45 @@ Algorithm parse_algorithm(std::string_view text) {
               "Corella does not solve \"{}\". Use --algo C32 for Grin, C31 for MWC, or CR29 for "
               "Tari. CR10 to CR28 are for tests.",
               printable(text)};
+}
+
+void AlgorithmChoice::declare(SettingTable& table) {
+  const auto choose = [this](const Algorithm& algorithm) {
+    if (named && named->puzzle != algorithm.puzzle)
+      throw Error{Fault::usage, "--algo, --coin and --edge-bits disagree. Give only one."};
+    if (!named || algorithm.named_coin) named = algorithm;
+  };
+  const auto by_name = [choose](const std::string& text) { choose(parse_algorithm(text)); };
+  table
+      .value("--algo,-a", "NAME", "CR29 for Tari, C32 for Grin, C31 for MWC and Epic Cash", by_name)
+      .replaces({"coin", "edge-bits"})
+      .basic()
+      .reloaded()
+      .shown_as("algo", [this] { return named ? Json(name_of(named->puzzle)) : Json(); });
+  table.value("--coin", "NAME", "The same by its coin: XTM, GRIN, MWC or EPIC", by_name)
+      .replaces({"algo", "edge-bits"})
+      .basic()
+      .reloaded()
+      .shown_as("algo");
+  table
+      .value("--edge-bits", "N", "A Cuckatoo graph of 2^N edges; 10 to 32 (32)",
+             [this, choose](const auto& text) {
+               choose({{.edge_bits = whole_number(kMinEdgeBits, kMaxEdgeBits)("--edge-bits", text),
+                        .family = puzzle().family}});
+             })
+      .replaces({"algo", "coin"})
+      .reloaded()
+      .shown_as("algo");
+}
+
+void AlgorithmChoice::declare_proof_size(SettingTable& table) {
+  field(table, "--proof-size", "L", "Edges in a cycle; even (42)", proof_size,
+        [](auto flag, auto text) {
+          const unsigned size = whole_number(2, UINT32_MAX - 1)(flag, text);
+          if (size % 2 == 0) return size;
+          throw Error{Fault::usage, "{}: {} is odd, and every cycle here is even. Try {}.", flag,
+                      size, size + 1};
+        });
 }
 
 }  // namespace corella

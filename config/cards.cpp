@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <tuple>
 
 #include "config/values.hpp"
 #include "support/error.hpp"
@@ -18,15 +17,17 @@ std::vector<std::string> values_in(std::string_view setting, std::string_view te
 
 }  // namespace
 
-std::vector<std::string> parse_memory_list(std::string_view text) {
+std::vector<std::uint64_t> parse_size_list(std::string_view setting, std::string_view text) {
   // "8G 6G" is two sizes, and "8 GiB" is one.
   std::vector<std::string> sizes;
-  for (const auto& value : values_in("--memory", text)) {
+  for (const auto& value : values_in(setting, text)) {
     const bool is_unit = !sizes.empty() && std::isalpha(static_cast<unsigned char>(value[0])) != 0;
     (is_unit ? sizes.back() : sizes.emplace_back()) += value;
   }
-  for (const auto& size : sizes) std::ignore = parse_size("--memory", size);
-  return sizes;
+  std::vector<std::uint64_t> bytes(sizes.size());
+  std::ranges::transform(sizes, bytes.begin(),
+                         [&](const auto& size) { return parse_size(setting, size); });
+  return bytes;
 }
 
 std::vector<unsigned> parse_number_list(std::string_view setting, std::string_view text,
@@ -37,7 +38,7 @@ std::vector<unsigned> parse_number_list(std::string_view setting, std::string_vi
   return numbers;
 }
 
-std::vector<CardSettings> parse_cards(const CardFlags& flags) {
+std::vector<CardSettings> parse_cards(const CardFlags& flags, const DeviceSettings& common) {
   std::vector<CardSettings> cards(
       std::max({std::size_t{1}, flags.memory.size(), flags.intensity.size(),
                 flags.stop_celsius.size(), flags.start_celsius.size()}));
@@ -51,10 +52,13 @@ std::vector<CardSettings> parse_cards(const CardFlags& flags) {
                   "each.",
                   name, values.size(), cards.size()};
     };
-    cards[card] = {value("--memory", flags.memory).value_or(""),
-                   value("--intensity", flags.intensity).value_or(kFullIntensity),
-                   temperature_limits(value("--tstop", flags.stop_celsius).value_or(0),
-                                      value("--tstart", flags.start_celsius))};
+    cards[card] = {
+        common,
+        temperature_limits(
+            value("--tstop", flags.stop_celsius).value_or(usual_stop_for(common.thermometer)),
+            value("--tstart", flags.start_celsius))};
+    cards[card].device.memory_bytes = value("--memory", flags.memory);
+    cards[card].device.intensity = value("--intensity", flags.intensity).value_or(kFullIntensity);
   }
   return cards;
 }

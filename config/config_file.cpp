@@ -1,19 +1,22 @@
 #include "config/config_file.hpp"
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "config/equal_command.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace corella {
 namespace {
 
-using Json = nlohmann::json;
+constexpr const char* kBackslashes =
+    R"(JSON reads a backslash together with the next letter, so that \t is a tab. Write each as \\, or use / in a path.)";
 
 // The library's words, between its own heading and its quotation, which may be a password.
 std::string cause_of(const Json::exception& error) {
@@ -30,7 +33,7 @@ class Parser final : public Json::json_sax_t {
   Parser(std::string_view text, std::string_view file_name)
       : text_{text}, file_name_{file_name}, stream_{std::string{text}} {}
 
-  std::vector<Setting> run() {
+  std::vector<Assignment> run() {
     Json::sax_parse(stream_, this, Json::input_format_t::json, true, true);
     return std::move(settings_);
   }
@@ -40,11 +43,14 @@ class Parser final : public Json::json_sax_t {
   bool end_object() override { return true; }
   bool end_array() override { return --depth_ > 0; }
   bool key(std::string& name) override {
-    settings_.push_back({setting_name_of(name), {}, place()});
+    settings_.push_back({setting_name_of(name), {}, place(), false, false});
     return true;
   }
 
-  bool string(std::string& text) override { return add(text); }
+  bool string(std::string& text) override {
+    if (trimmed(text).find_first_of("\b\f\n\r\t") == std::string::npos) return add(text);
+    throw Error{Fault::usage, "{}: {}", place(), kBackslashes};
+  }
   bool number_integer(std::int64_t number) override { return add(std::to_string(number)); }
   bool number_unsigned(std::uint64_t number) override { return add(std::to_string(number)); }
   bool number_float(double /*number*/, const std::string& text) override { return add(text); }
@@ -62,6 +68,9 @@ class Parser final : public Json::json_sax_t {
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const Json::exception& error) override {
+    if (cause_of(error).find("backslash") != std::string::npos ||
+        cause_of(error).find("'\\u'") != std::string::npos)
+      throw Error{Fault::usage, "{}: {}", place(), kBackslashes};
     throw Error{Fault::usage,
                 "{}: this is not JSON: {}. Put names and text in double quotes, with commas "
                 "between settings and none after the last.",
@@ -95,16 +104,50 @@ class Parser final : public Json::json_sax_t {
   std::string_view file_name_;
   std::istringstream stream_;
   int depth_ = 0;
-  std::vector<Setting> settings_;
+  std::vector<Assignment> settings_;
 };
+
+// Each name and value of a line or a file, whole: a comma or a space makes no list.
+NamedValues items_in(std::string_view text) {
+  constexpr char kNever = '\n';
+  std::istringstream lines{std::string{trimmed(text)}};
+  CLI::ConfigBase format;
+  NamedValues items;
+  for (const auto& item : format.arrayBounds(kNever, kNever)->from_config(lines))
+    items.emplace_back(item.fullname(), join(item.inputs, ","));
+  return items;
+}
+
+// One name=value a line.
+std::vector<Assignment> parse_cfg(std::string text, std::string_view file_name) {
+  std::vector<Assignment> given;
+  text = CLI::detail::find_and_replace(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  std::istringstream lines{text};
+  unsigned number = 0;
+  for (std::string line; std::getline(lines, line);) {  // the library counts no lines
+    const auto place = formatted("{}:{}", file_name, ++number);
+    const auto items = items_in(line);
+    if (items.empty()) continue;
+    const auto written = line.substr(0, line.find('#'));
+    if (!is_utf8(written))
+      throw Error{Fault::usage, "{}: this is not UTF-8 text. Save the file as UTF-8.", place};
+    if (written.find('=') == std::string::npos || items.size() > 1)
+      throw Error{Fault::usage, "{}: write one name=value a line, and # before a comment.", place};
+    if (written != line && !written.ends_with(' ') && !written.ends_with('\t')) {
+      throw Error{Fault::usage,
+                  "{}: # begins a comment, which would cut this value short. Put a space before a "
+                  "comment, and give a value that holds # on the command line.",
+                  place};
+    }
+    given.push_back({setting_name_of(items[0].first), {items[0].second}, place});
+  }
+  return given;
+}
 
 }  // namespace
 
-std::string setting_name_of(std::string_view key) {
-  return join(split(lower_case(key), "-_ "), "-");
-}
-
-std::vector<Setting> parse_config(std::string_view text, std::string_view file_name) {
+std::vector<Assignment> parse_config(std::string_view text, std::string_view file_name) {
   return Parser{text, file_name}.run();
 }
 
@@ -120,6 +163,20 @@ std::string read_config(const std::filesystem::path& path) {
   }
   throw Error{Fault::usage, "--config: cannot read {}: {}. Give the path of a settings file.",
               path.string(), std::strerror(cause)};
+}
+
+std::vector<Assignment> read_config_file(const std::filesystem::path& path) {
+  const std::string text = read_config(path);
+  const auto ending = lower_case(path.extension().string());
+  if (ending == ".toml") refuse_grin_miner_file(path.string(), items_in(text));
+  auto given =
+      ending == ".cfg" ? parse_cfg(text, path.string()) : parse_config(text, path.string());
+  if (const auto nested = std::ranges::find(given, "config", &Assignment::name);
+      nested != given.end())
+    throw Error{Fault::usage,
+                R"({}: there is no setting "config" in a file. Put all settings in one.)",
+                nested->place};
+  return given;
 }
 
 }  // namespace corella

@@ -1,28 +1,22 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <string_view>
-#include <vector>
 
-// A JSON object keyed by the names of long flags. Comments are allowed.
+#include "config/setting.hpp"
+
+// The files in which Corella and other miners keep their settings. All of these throw a usage Error
+// that gives the place, and never quotes a value.
 namespace corella {
 
 inline constexpr std::size_t kLargestConfigBytes = std::size_t{64} << 10;
 
-struct Setting {
-  std::string name;                 // in lower case, with hyphens between its words
-  std::vector<std::string> values;  // as they would be typed; none for null
-  std::string place;                // "FILE:LINE"
-  bool has_boolean = false;
-};
-
-// "API_Port" and "--api-port" are both "api-port".
-[[nodiscard]] std::string setting_name_of(std::string_view key);
-
-// These throw a usage Error that gives the place, and never quotes a value.
 [[nodiscard]] std::string read_config(const std::filesystem::path& path);
-// In the file's order.
-[[nodiscard]] std::vector<Setting> parse_config(std::string_view text, std::string_view file_name);
+
+// A JSON object keyed by the names of long flags. Comments are allowed.
+[[nodiscard]] std::vector<Assignment> parse_config(std::string_view text,
+                                                   std::string_view file_name);
+
+// In the file's order. Its ending tells its format: lolMiner's .cfg, or else JSON.
+[[nodiscard]] std::vector<Assignment> read_config_file(const std::filesystem::path& path);
 
 }  // namespace corella

@@ -25,6 +25,11 @@ struct TemperatureLimits {
   }
 };
 
+// The other two run hotter than a chip's edge, and are built to.
+[[nodiscard]] inline unsigned usual_stop_for(Thermometer thermometer) {
+  return thermometer == Thermometer::edge ? 90 : 105;
+}
+
 // From --tstop, where 0 means never, and --tstart. Throws a usage Error.
 [[nodiscard]] std::optional<TemperatureLimits> temperature_limits(unsigned stop,
                                                                   std::optional<unsigned> start);

@@ -1,5 +1,6 @@
 #include "gpu/compiler.hpp"
 
+#include <map>
 #include <thread>
 
 #include "platform/file_lock.hpp"
@@ -25,6 +26,8 @@ std::unique_ptr<Kernel> load_entry(Device& device, const KernelSource& source,
   if (!entry || entry->size() <= kChecksumSize) return nullptr;
   const auto image = entry->substr(kChecksumSize);
   if (!entry->starts_with(checksum_of(path.filename().string(), image))) return nullptr;
+  std::error_code ignored;
+  std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now(), ignored);
   try {
     return device.load(source, image);
   } catch (const Error& error) {
@@ -38,6 +41,23 @@ void store_entry(const std::filesystem::path& path, const std::string& image) {
     replace_file(path, checksum_of(path.filename().string(), image) + image);
   } catch (const Error& error) {
     log::debug("the kernel is not cached: {}", error.what());
+  }
+}
+
+// An entry's time is that of its last use, and those longest unused go.
+void prune(const CompileOptions& options) {
+  namespace fs = std::filesystem;
+  std::error_code failure;
+  std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> newest_first;
+  for (fs::directory_iterator entry{options.cache_folder, failure}; entry != fs::end(entry);
+       entry.increment(failure)) {
+    if (entry->path().stem().string().size() == 2 * sizeof(Hash))
+      newest_first.emplace(entry->last_write_time(failure), *entry);
+  }
+  std::uint64_t bytes = 0;
+  for (const auto& [used, entry] : newest_first) {
+    const auto size = entry.file_size(failure);
+    if (!failure && (bytes += size) > options.most_cached_bytes) fs::remove(entry, failure);
   }
 }
 
@@ -84,7 +104,10 @@ std::unique_ptr<Kernel> build_kernel(Device& device, const KernelSource& source,
   keep("log", binary.log);
   if (!binary.intermediate.empty()) keep("ptx", binary.intermediate);
   auto kernel = device.load(source, binary.image);
-  if (cached) store_entry(path, binary.image);
+  if (cached) {
+    store_entry(path, binary.image);
+    prune(options);
+  }
   return kernel;
 }
 

@@ -12,6 +12,7 @@ struct CompileOptions {
   std::filesystem::path cache_folder;  // empty: no cache
   std::filesystem::path keep_folder;   // where to leave each kernel's source, PTX and log
   bool line_info = false;
+  std::uint64_t most_cached_bytes = std::uint64_t{256} << 20;  // over a thousand kernels
   // For another process that is compiling the same kernel, since its driver may have hung.
   Duration longest_wait = std::chrono::minutes{1};
 };

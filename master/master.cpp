@@ -7,6 +7,7 @@
 #include "master/announcements.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/random.hpp"
 
 namespace corella {
 namespace {
@@ -24,7 +25,10 @@ Master::Master(EventLoop& loop, MiningSettings settings, Callbacks callbacks)
       settings_{std::move(settings)},
       callbacks_{std::move(callbacks)},
       puzzle_{settings_.puzzle},
-      host_{loop, settings_.worker_command, settings_.timeout},
+      host_{loop,
+            {settings_.worker_program.empty() ? platform::own_program() : settings_.worker_program,
+             {"corella", "worker"}},
+            settings_.timeout},
       pools_{loop,
              settings_,
              {.job = [this](const auto& job, bool resumed) { take_job(job, resumed); },
@@ -125,9 +129,9 @@ void Master::begin(const protocol::Devices& listed) {
       .note = [this](log::Level level, const auto& event) { journal_.note(level, event); },
       .died = callbacks_.card_died};
   workers_.resize(devices.size());
-  shift_ = std::make_unique<Shift>(Shift{JobBook{puzzle_, settings_.start_nonce},
-                                         Rig{devices, settings_, actions, awake_time()},
-                                         Accounts{devices.size()}});
+  shift_ = std::make_unique<Shift>(
+      Shift{JobBook{puzzle_, settings_.start_nonce.value_or(random_number())},
+            Rig{devices, settings_, actions, awake_time()}, Accounts{devices.size()}});
   if (is_paused_) shift_->rig.stop_all();
 }
 
@@ -144,11 +148,12 @@ int Master::start_worker(std::size_t worker, const std::string& device) {
     if (!stopping_since_) shift_->rig.ended(worker, reason, awake_time());
   };
   std::vector<std::string> arguments{"--device", device};
-  const CardSettings& card = settings_.cards[worker];
-  if (!card.memory.empty()) arguments.insert(arguments.end(), {"--memory", card.memory});
-  if (card.intensity != kFullIntensity)
-    arguments.insert(arguments.end(), {"--intensity", std::to_string(card.intensity)});
+  const DeviceSettings& usage = settings_.cards[worker].device;
+  // Another program may know them only as the flags that the manual gives it.
+  if (!settings_.worker_program.empty())
+    std::ranges::move(usage.flags(), std::back_inserter(arguments));
   auto greeting = welcome();
+  greeting.settings = {usage.json()};
   // An address would not tell apart two OpenCL drivers of one card, between which the user chose.
   const bool names_driver = std::ranges::any_of(settings_.devices, [&](const DeviceChoice& choice) {
     return choice.kind == DeviceChoice::Kind::opencl && to_string(choice) == device;

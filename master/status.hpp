@@ -79,6 +79,7 @@ struct MiningStatus {
   bool is_demo = false;
   bool can_be_controlled = false;  // through the API
   bool is_paused = false;
+  std::optional<double> price_of_kwh;
   double time = 0;  // by calendar_time()
   double seconds = 0;
   Puzzle puzzle;

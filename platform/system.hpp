@@ -28,6 +28,7 @@ void keep_awake(bool wanted);
 void survive_failed_writes();
 // For lists of processes, which may show the link that it was started by.
 void name_process(const char* name);
+void unset_variable(const std::string& name);
 void lower_priority_of_thread();
 
 }  // namespace corella::platform

@@ -85,6 +85,14 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::nowide::utf;
+  for (const auto* next = text.begin(); next != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) return false;
+  }
+  return true;
+}
+
 std::string legible(std::string_view name) {
   namespace utf = boost::nowide::utf;
   for (const auto* next = name.begin(); next != name.end();) {

@@ -30,6 +30,8 @@ using Bytes = std::vector<std::uint8_t>;
 // Printable ASCII as it is, and every other byte as \xNN.
 [[nodiscard]] std::string printable(std::string_view text);
 
+[[nodiscard]] bool is_utf8(std::string_view text);
+
 // For a name that the user chose: as it is if it is UTF-8 without control characters, and
 // otherwise as printable() gives it.
 [[nodiscard]] std::string legible(std::string_view name);

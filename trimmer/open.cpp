@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "gpu/catalogue.hpp"
+#include "gpu/imitation.hpp"
+#include "platform/folders.hpp"
 #include "platform/system.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -73,6 +75,22 @@ std::optional<Tuning> stored_tuning(const gpu::DeviceInfo& info, const TrimmerOp
 }
 
 }  // namespace
+
+TrimmerOptions options_of(const DeviceSettings& device, const Puzzle& puzzle) {
+  std::ignore = adjusted({}, device.tuning);  // so that a mistake is refused at once
+  const auto config = platform::config_folder();
+  return {.puzzle = puzzle,
+          .fixed_rounds = device.rounds.value_or(0),
+          .memory_cap = device.memory_bytes.value_or(kUncapped),
+          .shared_memory_cap = device.shared_memory_bytes.value_or(kUncapped),
+          .kept_free = device.kept_free_bytes,
+          .imitated = device.imitated.empty() ? "" : gpu::parse_imitation(device.imitated),
+          .tuning_folder = config.empty() ? config : config / "tuning",
+          .tuning = device.tuning,
+          .compile = {.cache_folder = platform::cache_folder(),
+                      .keep_folder = platform::path_of(device.keep_folder),
+                      .line_info = device.line_info}};
+}
 
 Tuning tuning_for(const gpu::DeviceInfo& info, const TrimmerOptions& options) {
   return adjusted(stored_tuning(info, options).value_or(default_tuning(info)), options.tuning);

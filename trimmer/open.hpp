@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "config/device_settings.hpp"
 #include "gpu/compiler.hpp"
 #include "trimmer/planner.hpp"
 #include "trimmer/tuning/tuning_file.hpp"
@@ -26,6 +27,9 @@ struct TrimmerOptions {
     return {puzzle.with_usual_proof(), memory_cap, shared_memory_cap};
   }
 };
+
+// With the user's own folders for tunings and kernels. Throws a usage Error.
+[[nodiscard]] TrimmerOptions options_of(const DeviceSettings& device, const Puzzle& puzzle);
 
 // The stored tuning or the device's default, with the options' assignments.
 [[nodiscard]] Tuning tuning_for(const gpu::DeviceInfo& info, const TrimmerOptions& options);

@@ -10,6 +10,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/overloaded.hpp"
+#include "trimmer/open.hpp"
 #include "worker/miner.hpp"
 
 namespace corella {
@@ -39,7 +40,7 @@ protocol::Devices list_devices(const DeviceChoice& choice) {
 // The loop's thread talks to the master, so that heartbeats go on whatever the device does.
 class Worker {
  public:
-  explicit Worker(const WorkerSettings& settings) : settings_{settings} {}
+  explicit Worker(WorkerSettings settings) : settings_{std::move(settings)} {}
 
   [[noreturn]] void run() {
     master_ =
@@ -130,6 +131,7 @@ class Worker {
                   welcome.version, protocol::kVersion};
     }
     const Puzzle puzzle = welcome.asked();
+    if (welcome.settings) settings_.usage.take(welcome.settings->text);
     enter(Phase::serving);
     if (welcome.send_log.value_or(false)) {
       log::redirect([this](log::Level level, std::string_view message) {
@@ -138,7 +140,7 @@ class Worker {
       });
     }
     miner_.emplace(
-        puzzle, hangs_, [this](const auto& message) { send(message); }, settings_.intensity);
+        puzzle, hangs_, [this](const auto& message) { send(message); }, settings_.usage.intensity);
     run_detached([this, welcome] { guarded([&] { use_device(welcome); }); });
   }
 
@@ -150,16 +152,17 @@ class Worker {
     }
     const auto card = gpu::survey(settings_.device)
                           .find_again(settings_.device, welcome.pci_address.value_or(""));
-    const auto info = gpu::imitating(card, settings_.options.imitated);
+    const auto options = options_of(settings_.usage, welcome.asked());
+    const auto info = gpu::imitating(card, options.imitated);
     if (!info.is_gpu) {
       hangs_.done(deadline);
       deadline = hangs_.expect_by(awake_time() + longest_start_on_a_cpu(welcome.asked()));
     }
     loop_.post([this, address = info.pci_address] {
-      sensors_.emplace([this, address] { return sensors::read(address, settings_.sensors); });
+      sensors_.emplace([this, address] {
+        return sensors::read(address, {settings_.usage.thermometer, settings_.usage.uses_nvml});
+      });
     });
-    auto options = settings_.options;
-    options.puzzle = welcome.asked();
     // Never destroyed: after a fault that could block, and the report must get out.
     trimmer_ = open_trimmer(info, options);
     miner().run(*trimmer_, [&] {
@@ -185,7 +188,7 @@ class Worker {
     send(progress);
   }
 
-  const WorkerSettings& settings_;
+  WorkerSettings settings_;
   EventLoop loop_;
   std::unique_ptr<Connection> master_;
   Phase phase_ = Phase::connecting;

@@ -3,9 +3,8 @@
 #include <string>
 
 #include "config/address.hpp"
-#include "config/cards.hpp"
-#include "sensors/sensors.hpp"
-#include "trimmer/open.hpp"
+#include "config/device_choice.hpp"
+#include "config/device_settings.hpp"
 
 namespace corella {
 
@@ -14,9 +13,7 @@ struct WorkerSettings {
   std::string token;
   DeviceChoice device;
   bool list_devices = false;
-  TrimmerOptions options;  // but the master decides the puzzle
-  unsigned intensity = kFullIntensity;
-  sensors::Choice sensors;
+  DeviceSettings usage;  // as its flags have it; the master may add to that
 };
 
 // The daemon: serves its master until that goes or the device fails, then ends the process. It does

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "comms/connection.hpp"
+#include "config/mining.hpp"
 #include "master/pools/policy.hpp"
 #include "master/pools/session.hpp"
 

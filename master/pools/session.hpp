@@ -6,7 +6,7 @@
 #include <string>
 
 #include "comms/stratum/codec.hpp"
-#include "config/mining.hpp"
+#include "config/pools.hpp"
 #include "master/pools/parting.hpp"
 #include "master/shares/finding.hpp"
 

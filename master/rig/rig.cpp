@@ -171,7 +171,8 @@ void Rig::mind_temperature(std::size_t worker) {
   if (!limits) return;
   const auto celsius = seat.status.sensors.celsius;
   if (celsius) seat.reports_without_temperature = 0;
-  if (!celsius && seat.ready && ++seat.reports_without_temperature == kReportsToAwaitATemperature) {
+  if (!celsius && seat.ready && (seat.status.gpu || seat.too_hot) &&
+      ++seat.reports_without_temperature == kReportsToAwaitATemperature) {
     log::warning("{}: it reports no temperature, so {}.", label_of(worker),
                  seat.too_hot ? "it stays paused until it does" : "--tstop cannot protect it");
   }

@@ -44,6 +44,8 @@ void survive_failed_writes() {
 
 void name_process(const char* name) { prctl(PR_SET_NAME, name); }
 
+void unset_variable(const std::string& name) { unsetenv(name.c_str()); }
+
 void lower_priority_of_thread() {
   const auto thread = static_cast<id_t>(syscall(SYS_gettid));
   setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 10);

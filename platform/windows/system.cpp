@@ -47,6 +47,8 @@ void survive_failed_writes() {}
 
 void name_process(const char* /*name*/) {}
 
+void unset_variable(const std::string& name) { _putenv_s(name.c_str(), ""); }
+
 void lower_priority_of_thread() {
   SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }

@@ -1,4 +1,4 @@
-#include "cli/bounty.hpp"
+#include "cli/common/findings.hpp"
 
 #include <gtest/gtest.h>
 

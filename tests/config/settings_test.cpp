@@ -55,7 +55,8 @@ TEST(Devices, AreNamedInAnyCase) {
 }
 
 TEST(Pools, AddressesKeepTheirSchemeAndIpv6Brackets) {
-  const auto pools = parse_pools({.pools = {"Stratum+SSL://Pool.Example:443/", " [::1]:3416"}});
+  const auto pools =
+      parse_pools({.pools = {"Stratum+SSL://Pool.Example:443/", " [::1]:3416"}, .users = {"me"}});
   EXPECT_EQ(to_string(pools.at(0)), "stratum+ssl://pool.example:443");
   EXPECT_EQ(to_string(pools.at(1)), "stratum+tcp://[::1]:3416");
   for (const char* text :

@@ -5,8 +5,8 @@
 #include "api/metrics.hpp"
 #include "api/site.hpp"
 #include "api/status_json.hpp"
-#include "cli/status_table.hpp"
 #include "comms/socks5.hpp"
+#include "console/status_table.hpp"
 #include "master/pools/session.hpp"
 #include "master/rig/device_selection.hpp"
 #include "master/shares/job_book.hpp"
@@ -89,8 +89,8 @@ void show(const protocol::Devices& listed) {
   for (const auto& [device, absence] : select_devices({.cpu_fallback = true}, listed)) {
     status.workers.push_back({.device = device.id, .name = device.name, .last_error = device.name});
   }
-  auto lines = cli::status_table(status, {}, false);
-  for (const auto& line : lines) require(line.size() <= cli::kStatusColumns, "the status fits");
+  auto lines = status_table(status, {}, false);
+  for (const auto& line : lines) require(line.size() <= kStatusColumns, "the status fits");
   lines.push_back(api::status_json(status, "status"));
   for (const auto& line : split(api::metrics_text(status), "\n")) {
     require(line.starts_with("# ") || line.starts_with("corella_"), "text stays in its label");

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "cli/equal_command.hpp"
-#include "cli/mine_options.hpp"
-#include "cli/settings_file.hpp"
+#include "cli/common/options.hpp"
 #include "config/algorithm.hpp"
 #include "config/config_file.hpp"
+#include "config/equal_command.hpp"
 #include "config/login.hpp"
+#include "config/sources.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -19,23 +19,27 @@ namespace {
 class DryMine final : public cli::Command {
  public:
   [[nodiscard]] Help help() const override { return {"mine", "", ""}; }
-  void declare(cli::Flags& flags) override { options_.declare(flags); }
+  void declare(SettingTable& table) override { settings_.declare(table); }
+  void take(const SettingTable& /*table*/, const std::vector<Assignment>& flags) override {
+    settings_ = SettingSources{flags}.read();
+  }
   int run() override {
-    const auto settings = options_.settings();
+    const MiningSettings& settings = settings_.mining;
+    require(!settings_text(settings_, -1).empty(), "settings can be shown");
     require(settings.puzzle.edge_bits >= kMinEdgeBits && settings.puzzle.edge_bits <= kMaxEdgeBits,
             "the graph has a size that Corella solves");
     return 0;
   }
 
  private:
-  cli::MineOptions options_;
+  Settings settings_;
 };
 
 // The flags that only the standalone commands have.
 class DrySolve final : public cli::Command {
  public:
   [[nodiscard]] Help help() const override { return {"solve", "", ""}; }
-  void declare(cli::Flags& flags) override { graph_.declare(flags); }
+  void declare(SettingTable& table) override { graph_.declare(table); }
   int run() override {
     graph_.require_graphs(1);
     std::ignore = graph_.keys_of(graph_.first_nonce());
@@ -80,7 +84,7 @@ void value(std::string_view input) {
     require(from_hex(to_hex(bytes)) == bytes, "bytes read as they print");
   });
   unless_refused([&] {
-    const auto pool = parse_pools({.pools = {text}}).at(0);
+    const auto pool = parse_pools({.pools = {text}, .users = {"me"}}).at(0);
     require(parse_pool_address(to_string(pool)).address == pool.address,
             "a pool reads as it prints");
   });
@@ -101,8 +105,8 @@ void value(std::string_view input) {
   unless_refused([&] { std::ignore = parse_algorithm(text); });
   unless_refused([&] { std::ignore = parse_proxy_address(text); });
   unless_refused([&] {
-    const auto sizes = parse_memory_list(text);
-    require(parse_cards({.memory = sizes}).size() == sizes.size(), "each size is a card's");
+    const auto sizes = parse_size_list("", text);
+    require(parse_cards({.memory = sizes}, {}).size() == sizes.size(), "each size is a card's");
   });
   unless_refused([&] {
     for (const unsigned number : parse_number_list("", text, 1, kFullIntensity))
@@ -138,9 +142,9 @@ void foreign_file(std::string_view input) {
   static const test::TemporaryFolder folder;
   for (const char* name : {"lolMiner.cfg", "grin-miner.toml"}) {
     replace_file(folder.path() / name, input);
-    unless_refused([&] { std::ignore = cli::read_settings(folder.path() / name); });
+    unless_refused([&] { std::ignore = read_config_file(folder.path() / name); });
   }
-  unless_refused([&] { cli::refuse_profile((folder.path() / "lolMiner.cfg").string(), "rig"); });
+  unless_refused([&] { refuse_profile((folder.path() / "lolMiner.cfg").string(), "rig"); });
 }
 
 }  // namespace corella::fuzz

@@ -70,6 +70,17 @@ TEST_F(KernelCache, ADamagedEntryCostsOneRecompile) {
   EXPECT_EQ(build(), 1);
 }
 
+TEST_F(KernelCache, KeepsToItsSizeByDroppingWhatIsLongestUnused) {
+  options.most_cached_bytes = 2500;
+  const auto build_large = [&](char letter) { return build(std::string(1000, letter)); };
+  for (const char letter : {'a', 'b'}) build_large(letter);
+  for (const fs::path& entry : entries())
+    fs::last_write_time(entry, fs::last_write_time(entry) - 1h);
+  EXPECT_EQ(build_large('a') + build_large('c'), 1);
+  EXPECT_THAT(entries(), testing::SizeIs(2));
+  EXPECT_EQ(build_large('a') + build_large('c'), 0);
+}
+
 TEST_F(KernelCache, AFolderThatCannotBeWrittenCostsOnlyRecompiles) {
   replace_file(options.cache_folder, "a file in the folder's place stops even root");
   EXPECT_EQ(build(), 1);

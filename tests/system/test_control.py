@@ -83,7 +83,7 @@ class Controls(SystemTest):
             reload()
             until(lambda: pool.shares and not self.pool.clients, "the new pool")
             self.assertEqual(pool.requests[0]["params"]["login"], "new")
-        self.miner.wait_for_log("It takes a restart to change --tstop.")
+        self.miner.wait_for_log("It takes a restart to change --tstop, --tstart.")
         self.assertEqual(order(self.port, "reload")[0], 200)
         self.miner.earns()
         self.assertEqual((self.miner.workers()[0]["process"], pool.connections), (worker, 1))

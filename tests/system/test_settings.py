@@ -1,10 +1,13 @@
 """Settings as people bring them: flags, config files, and the lines of other miners."""
 
 import json
+import os
 import re
 import shlex
+from pathlib import Path
 
 from harness import ROOT, SystemTest, run
+from scripted_pool import serve
 
 
 class DryRuns:
@@ -46,10 +49,10 @@ class Settings(DryRuns, SystemTest):
     def test_a_number_in_the_file_is_taken_as_it_was_written(self):
         settings = self.settings("--config", self.config(
             '{"pool": ["a:1", "b:2", "c:3"], "user": [1.10, 1e3, 123456789012345678901234],'
-            '"timeout": 1.5e1, "memory": 1e9}'))
+            '"timeout": 1.5e1, "memory": 4e9}'))
         self.assertEqual([pool["user"] for pool in settings["pools"]],
                          ["1.10", "1e3", "123456789012345678901234"])
-        self.assertEqual((settings["timeout"], settings["memory_bytes"]), (15, 10**9))
+        self.assertEqual((settings["timeout"], settings["memory_bytes"]), (15, 4 * 10**9))
 
     def test_flags_override_the_file(self):
         config = self.config('{"server": "a.test", "port": 1, "user": "w", "algo": "C31", '
@@ -113,7 +116,7 @@ class Settings(DryRuns, SystemTest):
     def test_a_script_saved_with_crlf_says_the_same(self):
         line = "--pool a:1 --user w --tls".split()
         for ending in (["--nocolor\r"], ["--nocolor", "\r"]):
-            self.assertEqual(self.settings(*line, *ending), self.settings(*line))
+            self.assertEqual(self.settings(*line, *ending), self.settings(*line, "--nocolor"))
 
     def test_one_port_serves_the_pools_that_have_none(self):
         pools = self.settings(*"--pool a --pool b:2 --pool c --port 1".split())["pools"]
@@ -124,9 +127,44 @@ class Settings(DryRuns, SystemTest):
                 ("--pool a:1 -u U --pass s3cret --pool b:2 -u V", [True, False]),
                 ("-s a:1 -u U -s b:2 --pass s3cret -u V -s c:3 -u W", [False, True, False]),
                 ("--pool a:1 -u U --pass s3cret --pool b:2", [True, True]),
-                ("--pool a:1 --pool b:2 -u U -u V --pass s3cret", [True, True])):
+                ("--pool a:1 --pool b:2 -u U -u V --pass s3cret --pass=", [True, False]),
+                ("--pool ssl://a:1 --pool b:2 -u U -u V --pass x", [True, True])):
             pools = self.settings(*line.split())["pools"]
             self.assertEqual([pool["has_pass"] for pool in pools], expected, line)
+
+    def test_a_password_goes_to_no_pool_with_another_login_or_less_protection(self):
+        for line, difference in (
+                ("--pool a:1 --pool b:2 -u U -u V", "logins"),
+                ("--pool ssl://a:1 --pool b:2 -u U", "TLS"),
+                ("--pool ssl://a:1 --pool ssl://b:2 --tls-verify on --tls-verify off", "TLS")):
+            self.assertRegex(self.refusal(*line.split(), "--pass", "s3cret"),
+                             f"differ in their {difference}.*--pass PASSWORD --pass=")
+
+    def test_only_a_private_host_needs_no_login(self):
+        for host in ("pool.example.org", "8.8.8.8", "172.32.0.1", "10.pool.org", "[2001:db8::1]"):
+            self.assertIn("write --user=", self.refusal("--pool", f"{host}:1"))
+            self.assertEqual(self.settings("--pool", f"{host}:1", "--user=")["pools"][0]["user"], "")
+        for host in ("localhost", "127.0.0.2", "192.168.1.5", "172.31.0.1", "[fd00::1]", "shed.lan"):
+            self.assertEqual(len(self.settings("--pool", f"{host}:1")["pools"]), 1)
+
+    def test_a_short_token_is_for_this_machine_alone(self):
+        self.assertTrue(self.settings("--demo", "--api", 9, "--api-token", 1234)["has_api_token"])
+        self.assertIn("12 characters",
+                      self.refusal("--demo", "--api", "0.0.0.0:9", "--api-token", "s3cret"))
+
+    def test_a_card_pauses_at_90_degrees_unless_told_otherwise(self):
+        for flags, limits in (([], (90, 80)), (["--tstart", 70], (90, 70)),
+                              (["--tmode", "junction"], (105, 95)), (["--tstop", 0], (None, None))):
+            settings = self.settings("--demo", *flags)
+            self.assertEqual((settings["tstop"], settings["tstart"]), limits)
+
+    def test_text_that_would_be_misread_is_refused_with_its_cause(self):
+        for path in ("D:\\temp\\rig.log", "C:\\Users\\rig.log", "C:\\users\\rig.log"):
+            self.assertIn("backslash", self.refusal(
+                "--config", self.config(f'{{"demo": true, "log-file": "{path}"}}')))
+        config = self.config("", "x.cfg")
+        config.write_bytes(b"# f\xfcr mich\npool=a:1\npass=s3cret\xe9\n")
+        self.assertIn("x.cfg:3: this is not UTF-8", self.refusal("--config", config))
 
     def test_a_lone_tls_among_logins_of_their_own_covers_all_with_a_warning(self):
         result = run(*"--pool a:1 -u U --ssl 1 --pool b:2 -u V --dry-run --json".split())
@@ -152,7 +190,7 @@ class Settings(DryRuns, SystemTest):
                 ('{\n"pool": ["a:1", "b"], "tstop": 1e999}', "rig.json:2: this is not JSON"),
                 ('{"pool": ["a:1",\n"b:c"]}', "rig.json:1: --pool"), ('{"tls": "no?"}', "json:1"),
                 ('{"pass": ["x", null]}', "cannot hold null"), ('{"log-file": false}', "null"),
-                ('{"demo": true, "tstart": 70}', "includes the settings in"),
+                ('{"demo": true, "tstart": 95}', "includes the settings in"),
                 ('{"lock_cclock": 1200}', "nvidia-smi"), ('{"config": "x"}', "no setting"),
                 ('{"pool": [{"url": "a:1"}]}', "plain values"), ("[" * 60000, "plain values"),
                 ("", "not JSON"), ("{\0", "UTF-8"), (" " * 70000, "larger than 64")):
@@ -165,14 +203,22 @@ class Settings(DryRuns, SystemTest):
                 ("--demo --cclk 1200,*", "nvidia-smi"), ("--demo --moff -200", "nvidia-smi"),
                 ("--demo --lock_cclock 900 950", "nvidia-smi"), ("--demo --pl=200", "amd-smi"),
                 ("--demo --tstop 70 --tstart 70", "--tstop must be above"),
-                ("--demo --tstart 70", "--tstop must be above"), ("--demo --api 70000", "65535"),
+                ("--demo --tstart 95", "--tstop must be above"), ("--demo --api 70000", "65535"),
                 ("--pool a:1 --port 2", "--server HOST --port N"), ("--server a", "Add --port"),
                 ("--demo --pass my -xs3cret", "-x is not"), ("--pool me:s3cret", "HOST:PORT"),
                 ("--demo -user=w", "Write --user"), ("--demo --tmode core", "junction"),
                 ("--demo --intensity 50,,70", "missing"), ("--demo --memory ,8G", "missing"),
                 ("--demo --api 1 --api-host a:1", "without a port"),
+                ("--pool a:1 --memory 8000", "did you mean 8000MiB"),
+                ("--pool a:1 -a C32 --memory 300M", "no plan of C32 fits"),
                 ("--demo --log-level loud", "debug, info"), ("--demo --usr s3cret", "is --user")):
             self.assertIn(complaint, self.refusal(*line.split()))
+
+    def test_the_help_fits_a_screen_and_all_of_it_can_be_had(self):
+        short, whole = run("mine", "--help").stdout, run("mine", "--help-all").stdout
+        self.assertLessEqual(len(short.splitlines()), 45)
+        self.assertEqual([flag in text for text in (short, whole)
+                          for flag in ("--pool", "--imitate")], [True, False, True, True])
 
     def test_list_devices_needs_no_pool(self):
         self.assertEqual(run("--list-devices", "--algo", "C31").stdout,
@@ -209,6 +255,44 @@ class Settings(DryRuns, SystemTest):
                                 ("-i 1,2 --tstop 70,80,90", "one for each"),
                                 ("-i 1,2 --devices 0,1,2", "2 values for 3 devices")):
             self.assertIn(complaint, self.refusal("--demo", *line.split()))
+
+
+class Environment(SystemTest):
+    def dry_run(self, *arguments, **variables):
+        return run("mine", *arguments, "--dry-run", "--json", env={
+            **os.environ, **{f"CORELLA_{name}": str(value) for name, value in variables.items()}})
+
+    def test_a_flag_beats_a_variable_which_beats_the_file(self):
+        config = self.config('{"pool": "a:1", "user": "file", "tstop": 70, "rig-name": "shed"}')
+        settings = json.loads(self.dry_run(
+            "--user", "flag", CONFIG=config, POOL="b:2, c:3", POOL_2="d:4", USER="variable",
+            TSTOP="80\r", API_PORT=9, NO_COLOR="yes", RIG_NAME="").stdout)
+        self.assertEqual([(pool["pool"][-3:], pool["user"]) for pool in settings["pools"]],
+                         [("b:2", "flag"), ("c:3", "flag"), ("d:4", "flag")])
+        self.assertEqual([settings[key] for key in ("tstop", "api", "no_color", "rig_name")],
+                         [80, "127.0.0.1:9", True, "shed"])
+
+    def test_each_pool_can_have_a_variable_of_its_own(self):
+        pools = json.loads(self.dry_run(POOL="a:1 b:2", USER="U", USER_2="V",
+                                        PASS_2="s3cret, too").stdout)["pools"]
+        self.assertEqual([(pool["user"], pool["has_pass"]) for pool in pools],
+                         [("U", False), ("V", True)])
+
+    def test_an_error_names_its_variable(self):
+        for name, value in (("TSTOP", "hot"), ("USER", "WALLET"), ("POOL_2", "b:c"),
+                            ("TSTART", 99), ("IMITATE", "sm_1"), ("TUNING", "no=1")):
+            result = self.dry_run(POOL="a:1", **{name: value})
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(f"CORELLA_{name}", result.stderr)
+
+    def test_no_secret_reaches_a_worker(self):
+        miner = self.mine("--pool", serve(self).address, "--user", "me", environment={
+            "CORELLA_PASS": "s3cret", "CORELLA_API_TOKEN": "s3cret-too", "CORELLA_DIGITS": "3"})
+        miner.earns()
+        process = Path("/proc") / str(miner.workers()[0]["process"])
+        inherited = (process / "environ").read_bytes() + (process / "cmdline").read_bytes()
+        self.assertIn(b"CORELLA_DIGITS", inherited)
+        self.assertNotIn(b"s3cret", inherited)
 
 
 class SettingsOfOtherMiners(DryRuns, SystemTest):
@@ -307,7 +391,7 @@ class SettingsOfOtherMiners(DryRuns, SystemTest):
         self.assertIn("--coin, --color or --config", self.refusal("--demo", "-c"))
 
     def test_a_cfg_whose_lines_end_in_cr_is_read(self):
-        config = self.config("user=w\rpool=a:1\r", "rig.cfg")
+        config = self.config("user=w\rpool=a:1\r\n", "rig.cfg")
         self.says(f"--config {config}", pool="stratum+tcp://a:1", user="w")
 
     def test_lolminer_cfg_is_read(self):

@@ -1,0 +1,43 @@
+#include "cli/common/hang_guard.hpp"
+
+#include <cstdlib>
+
+#include "config/values.hpp"
+#include "support/sleep.hpp"
+
+namespace corella::cli {
+namespace {
+
+constexpr Duration kLookEvery = std::chrono::milliseconds{100};
+
+}  // namespace
+
+void declare_timeout(SettingTable& table, std::optional<Duration>& timeout) {
+  table.value("--timeout", "S",
+              "Give up on a device that shows no progress this long (300 on a GPU)",
+              [&](const auto& text) { timeout = from_seconds(parse_seconds("--timeout", text)); });
+}
+
+HangGuard::HangGuard(const DeviceOptions& options, std::optional<Duration> timeout,
+                     std::function<int(const Error&)> last_words)
+    : patience_{timeout.value_or(kLongestStart)},
+      deadline_{hangs_.expect_by(awake_time() + patience_)} {
+  thread_ = std::jthread{[this, last_words = std::move(last_words),
+                          name = to_string(options.choice)](const std::stop_token& stop) {
+    while (sleep_for(kLookEvery, stop)) {
+      if (!hangs_.hung(awake_time())) continue;
+      std::_Exit(last_words(
+          {Fault::hang, "{} If it is only slow, raise --timeout.", hang_of(name).what()}));
+    }
+  }};
+  device_ = options.resolve();
+  if (!timeout && !device_.is_gpu) thread_.request_stop();
+}
+
+void HangGuard::progress(const std::function<void()>& report) {
+  hangs_.done(deadline_);
+  report();
+  deadline_ = hangs_.expect_by(awake_time() + patience_);
+}
+
+}  // namespace corella::cli
