@@ -1,7 +1,7 @@
 corella_library(cli
   SOURCES bench.cpp devices.cpp fidelity.cpp mine.cpp pool.cpp report.cpp solve.cpp tune.cpp
           verify.cpp worker.cpp
-          common/command.cpp common/command_line.cpp common/findings.cpp common/graph_run.cpp
+          common/command.cpp common/findings.cpp common/graph_run.cpp
           common/hang_guard.cpp common/manual.cpp common/measurement.cpp common/options.cpp
   USES corella::worker corella::miner)
 

@@ -6,9 +6,9 @@ namespace {
 
 class Devices final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"devices", "List the devices, and the plan that each would get", "corella devices"};
-  }
+  Devices()
+      : Command{
+            {"devices", "List the devices, and the plan that each would get", "corella devices"}} {}
   void declare(SettingTable& table) override {
     table.toggle("--json", "Print JSON", json_);
     algorithm_.declare(table);

@@ -9,10 +9,9 @@ namespace {
 
 class MeasureFidelity final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"fidelity", "Compare the cycles found with the number that chance provides",
-            "corella fidelity --range 2000"};
-  }
+  MeasureFidelity()
+      : Command{{"fidelity", "Compare the cycles found with the number that chance provides",
+                 "corella fidelity --range 2000"}} {}
   void declare(SettingTable& table) override { run_.declare(table); }
 
   int run() override {

@@ -14,11 +14,10 @@ namespace {
 
 class Mine final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"mine", "Mine Tari, Grin, MWC or Epic Cash on a pool",
-            "corella mine --pool HOST:PORT --user ADDRESS.RIG\n"
-            "corella mine --config rig.json --devices 0,2 --api-port 8020"};
-  }
+  Mine()
+      : Command{{"mine", "Mine Tari, Grin, MWC or Epic Cash on a pool",
+                 "corella mine --pool HOST:PORT --user ADDRESS.RIG\n"
+                 "corella mine --config rig.json --devices 0,2 --api-port 8020"}} {}
 
   void declare(SettingTable& table) override { settings_.declare(table); }
 

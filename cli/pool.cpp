@@ -1,11 +1,10 @@
 #include "cli/common/options.hpp"
 #include "config/algorithm.hpp"
+#include "config/field.hpp"
 #include "config/mining.hpp"
-#include "config/values.hpp"
 #include "console/output.hpp"
 #include "pow/keys.hpp"
 #include "support/error.hpp"
-#include "support/json.hpp"
 #include "testpool/server.hpp"
 
 namespace corella::cli {
@@ -55,10 +54,9 @@ Bytes parse_header(std::string_view text, Coin coin) {
 
 class Pool final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"pool", "Run a test pool that checks shares as a real one does",
-            "corella pool --port 3416"};
-  }
+  Pool()
+      : Command{{"pool", "Run a test pool that checks shares as a real one does",
+                 "corella pool --port 3416"}} {}
 
   void declare(SettingTable& table) override {
     table.value("--listen", "HOST:PORT", "Where to listen (127.0.0.1:3416)",
@@ -70,21 +68,15 @@ class Pool final : public Command {
                 [this](const auto& text) { rules_.coin = parse_algorithm(text).coin(); });
     table.value("--pre-pow,--mining-hash", "HEX", "Serve this header for ever, not a moving chain",
                 [this](const auto& text) { rules_.pre_pow = parse_header(text, rules_.coin); });
-    table.value("--difficulty", "D", "The least difficulty of a share (1)",
-                [this](const auto& text) {
-                  rules_.share_difficulty = parse_integer("--difficulty", text, 1);
-                });
-    table.value("--network-difficulty", "D", "The least scaled difficulty of a block (16384000)",
-                [this](const auto& text) {
-                  rules_.network_difficulty = parse_integer("--network-difficulty", text, 1);
-                });
-    table.value("--block-seconds", "S", "How often the tip moves (60)", [this](const auto& text) {
-      rules_.block_time = from_seconds(parse_seconds("--block-seconds", text));
-    });
-    table.value("--edge-bits", "N", "The smallest graph to accept (10)", [this](const auto& text) {
-      rules_.min_edge_bits =
-          static_cast<unsigned>(parse_integer("--edge-bits", text, kMinEdgeBits, kMaxEdgeBits));
-    });
+    const auto above_zero = [](auto flag, auto text) { return parse_integer(flag, text, 1); };
+    field(table, "--difficulty", "D", "The least difficulty of a share (1)",
+          rules_.share_difficulty, above_zero);
+    field(table, "--network-difficulty", "D", "The least scaled difficulty of a block (16384000)",
+          rules_.network_difficulty, above_zero);
+    field(table, "--block-seconds", "S", "How often the tip moves (60)", rules_.block_time,
+          parse_time);
+    field(table, "--edge-bits", "N", "The smallest graph to accept (10)", rules_.min_edge_bits,
+          whole_number(kMinEdgeBits, kMaxEdgeBits));
     algorithm_.declare_proof_size(table);
     table.toggle("--json", "Print JSON, one value a line", json_);
   }

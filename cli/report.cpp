@@ -1,6 +1,6 @@
 #include "cli/common/findings.hpp"
 #include "cli/common/measurement.hpp"
-#include "config/values.hpp"
+#include "config/field.hpp"
 #include "console/output.hpp"
 #include "gpu/catalogue.hpp"
 #include "platform/system.hpp"
@@ -20,33 +20,13 @@ Json blank_report(const Puzzle& puzzle) {
                {"edge_bits", puzzle.edge_bits},
                {"known_cycles", known_graphs(puzzle).size()},
                {"found_cycles", 0}};
-  for (const char* name : {"version",
-                           "system",
-                           "device",
-                           "name",
-                           "architecture",
-                           "memory_bytes",
-                           "multiprocessors",
-                           "clock_mhz",
-                           "shared_memory_bytes",
-                           "max_allocation_bytes",
-                           "max_group_threads",
-                           "imitates",
-                           "driver",
-                           "compiler",
-                           "tuning",
-                           "plan",
-                           "graphs_per_second",
-                           "graphs",
-                           "seconds",
-                           "cpu_cores",
-                           "bounty_graphs_per_second",
-                           "watts",
-                           "joules_per_graph",
-                           "dropped_edges",
-                           "stages"}) {
+  for (const auto& name : split(
+           "version system device name architecture memory_bytes multiprocessors clock_mhz "
+           "shared_memory_bytes max_allocation_bytes max_group_threads imitates driver compiler "
+           "tuning plan graphs_per_second graphs seconds cpu_cores bounty_graphs_per_second watts "
+           "joules_per_graph dropped_edges stages",
+           " "))
     members[name] = nullptr;
-  }
   return members;
 }
 
@@ -58,12 +38,13 @@ class Inquiry {
         options_{options_of(device.settings, puzzle)},
         findings_{json, blank_report(puzzle)} {}
 
-  int run(double seconds, std::optional<Duration> timeout) {
+  int run(double seconds) {
     log::redirect([this](log::Level level, std::string_view message) {
       if (level >= log::Level::warning) findings_.add_warning(message);
     });
-    describe_system();
-    if (attempt("device", [&] { find_device(timeout); })) {
+    findings_.add("Corella", formatted("{} on {}", CORELLA_VERSION, platform::system_name()),
+                  {{"version", CORELLA_VERSION}, {"system", platform::system_name()}});
+    if (attempt("device", [&] { find_device(); })) {
       attempt("compiler", [&] { describe_compiler(); });
       attempt("ceilings", [&] { ceilings_ = ceilings_of(device(), options_); });
       attempt("plan", [&] { open(); });
@@ -94,14 +75,8 @@ class Inquiry {
 
   [[nodiscard]] const gpu::DeviceInfo& device() const { return guard_->device(); }
 
-  void describe_system() {
-    const std::string text = platform::system_name();
-    findings_.add("Corella", formatted("{} on {}", CORELLA_VERSION, text),
-                  {{"version", CORELLA_VERSION}, {"system", text}});
-  }
-
-  void find_device(std::optional<Duration> timeout) {
-    guard_ = std::make_unique<HangGuard>(device_, timeout, [this](const Error& hang) {
+  void find_device() {
+    guard_ = std::make_unique<HangGuard>(device_, [this](const Error& hang) {
       findings_.add_failure(step_.load(), hang.what());
       return findings_.finish();
     });
@@ -176,7 +151,8 @@ class Inquiry {
 
   void measure(double seconds) {
     const auto keys_of = std::bind_front(default_keys, options_.puzzle.family);
-    const auto measured = Measurement::take(*trimmer_, options_.puzzle, keys_of, seconds, *guard_);
+    const auto measured =
+        Measurement::take(*trimmer_, options_.puzzle, keys_of, seconds, *guard_, ceilings_);
     const Benchmark& run = measured.run;
     dropped_edges_ += run.dropped_edges;
     const bool competes = options_.puzzle == Puzzle{32} && !device().imitates;
@@ -198,8 +174,8 @@ class Inquiry {
         joules ? formatted("{:.1f} J a graph at {:.0f} W", *joules, measured.watts.value_or(0))
                : "unknown: no sensor tells the power",
         {{"watts", or_null(measured.watts)}, {"joules_per_graph", or_null(joules)}});
-    findings_.add_table(formatted("\n{}\n", measured.stages_table(ceilings_)),
-                        {{"stages", measured.stages_json(ceilings_)}});
+    findings_.add_table(formatted("\n{}\n", measured.stages_table()),
+                        {{"stages", measured.stages_json()}});
   }
 
   void count_dropped_edges() {
@@ -220,32 +196,30 @@ class Inquiry {
 
 class Report final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"report", "Try a card for two minutes, and print what it takes to believe the result",
-            "corella report --device 0"};
-  }
+  Report()
+      : Command{{"report",
+                 "Try a card for two minutes, and print what it takes to believe the result",
+                 "corella report --device 0"}} {}
 
   void declare(SettingTable& table) override {
     table.toggle("--json", "Print JSON", json_);
-    table.value("--seconds", "S",
-                "How long to measure the speed (90, or 3 for a size that no coin has)",
-                [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
+    field(table, "--seconds", "S",
+          "How long to measure the speed (90, or 3 for a size that no coin has)", seconds_,
+          parse_seconds);
     algorithm_.declare(table);
     device_.declare(table);
-    declare_timeout(table, timeout_);
   }
 
   int run() override {
     const Puzzle puzzle = algorithm_.puzzle();
     const double usual = puzzle.has_mined_size() ? kMinedSeconds : kTrialSeconds;
-    return Inquiry{device_, puzzle, json_}.run(seconds_.value_or(usual), timeout_);
+    return Inquiry{device_, puzzle, json_}.run(seconds_.value_or(usual));
   }
 
  private:
   bool json_ = false;
   std::optional<double> seconds_;
   AlgorithmChoice algorithm_;
-  std::optional<Duration> timeout_;
   DeviceOptions device_;
 };
 

@@ -27,10 +27,9 @@ void print_graph_text(const GraphResult& result) {
 
 class Solve final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"solve", "Find the cycles of a range of graphs",
-            "corella solve --edge-bits 19 --range 100"};
-  }
+  Solve()
+      : Command{{"solve", "Find the cycles of a range of graphs",
+                 "corella solve --edge-bits 19 --range 100"}} {}
   void declare(SettingTable& table) override { run_.declare(table); }
 
   int run() override {

@@ -1,10 +1,9 @@
 #include "cli/common/hang_guard.hpp"
 #include "cli/common/options.hpp"
-#include "config/values.hpp"
+#include "config/field.hpp"
 #include "console/output.hpp"
 #include "gpu/catalogue.hpp"
 #include "solver/tuner.hpp"
-#include "support/json.hpp"
 #include "support/log.hpp"
 
 namespace corella::cli {
@@ -23,22 +22,20 @@ void log_trial(const Trial& trial, const Tuning& defaults) {
 
 class Tune final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"tune", "Search for a device's fastest settings, and store them for later runs",
-            "corella tune --device 0 --seconds 300"};
-  }
+  Tune()
+      : Command{{"tune", "Search for a device's fastest settings, and store them for later runs",
+                 "corella tune --device 0 --seconds 300"}} {}
 
   void declare(SettingTable& table) override {
-    table.value("--seconds", "S", "About how long to search, if gains last (120)",
-                [this](const auto& text) { seconds_ = parse_seconds("--seconds", text); });
+    field(table, "--seconds", "S", "About how long to search, if gains last (120)", seconds_,
+          parse_seconds);
     table.toggle("--json", "Print JSON", json_);
     algorithm_.declare(table);
     device_.declare(table);
-    declare_timeout(table, timeout_);
   }
 
   int run() override {
-    HangGuard guard{device_, timeout_};
+    HangGuard guard{device_};
     const auto& device = guard.device();
     const auto options = options_of(device_.settings, algorithm_.puzzle());
     if (device.id.kind == DeviceChoice::Kind::cpu) {
@@ -88,7 +85,6 @@ class Tune final : public Command {
  private:
   double seconds_ = 120;
   bool json_ = false;
-  std::optional<Duration> timeout_;
   AlgorithmChoice algorithm_;
   DeviceOptions device_;
 };

@@ -12,11 +12,10 @@ namespace {
 
 class Verify final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"verify", "Check a proof, and give its difficulty or the reason it fails",
-            "corella verify --edge-bits 10 --proof-size 8 --nonce 3 --proof "
-            "46,120,175,182,399,601,656,949"};
-  }
+  Verify()
+      : Command{{"verify", "Check a proof, and give its difficulty or the reason it fails",
+                 "corella verify --edge-bits 10 --proof-size 8 --nonce 3 --proof "
+                 "46,120,175,182,399,601,656,949"}} {}
 
   void declare(SettingTable& table) override {
     table.value("--proof", "I,J,...", "The edge indices, ascending", [this](const auto& text) {

@@ -12,16 +12,15 @@ namespace {
 
 class Worker final : public Command {
  public:
-  [[nodiscard]] Help help() const override {
-    return {"worker", "Serve a master with one device (`mine` starts these itself)",
-            "corella worker --device 0 --master 127.0.0.1:9000"};
-  }
+  Worker()
+      : Command{{"worker", "Serve a master with one device (`mine` starts these itself)",
+                 "corella worker --device 0 --master 127.0.0.1:9000"}} {}
 
   void declare(SettingTable& table) override {
     table.value("--master", "HOST:PORT", "Where the master listens",
                 [this](const auto& text) { master_ = parse_address("--master", text); });
     table.toggle("--list-devices", "Send the master the list of devices, and exit", list_devices_);
-    device_.declare(table);
+    device_.declare(table, false);
     device_.settings.declare_intensity(table);
     device_.settings.declare_sensors(table);
   }

@@ -15,6 +15,21 @@ std::vector<std::string> values_in(std::string_view setting, std::string_view te
   throw Error{Fault::usage, "{}: a value is missing. Give one, or a list without gaps.", setting};
 }
 
+std::optional<TemperatureLimits> temperature_limits(std::optional<unsigned> given_stop,
+                                                    std::optional<unsigned> start,
+                                                    Thermometer thermometer) {
+  constexpr unsigned kUsualGap = 10;
+  // The other two run hotter than a chip's edge, and are built to.
+  const unsigned stop = given_stop.value_or(thermometer == Thermometer::edge ? 90 : 105);
+  if (stop == 0 && start.value_or(0) == 0) return std::nullopt;
+  if (stop <= start.value_or(0) || stop <= kUsualGap) {
+    throw Error{Fault::usage,
+                "--tstop must be above {} and above --tstart. Try --tstop 85 --tstart 70.",
+                kUsualGap};
+  }
+  return TemperatureLimits{stop, start.value_or(stop - kUsualGap)};
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> parse_size_list(std::string_view setting, std::string_view text) {
@@ -52,11 +67,9 @@ std::vector<CardSettings> parse_cards(const CardFlags& flags, const DeviceSettin
                   "each.",
                   name, values.size(), cards.size()};
     };
-    cards[card] = {
-        common,
-        temperature_limits(
-            value("--tstop", flags.stop_celsius).value_or(usual_stop_for(common.thermometer)),
-            value("--tstart", flags.start_celsius))};
+    cards[card] = {common,
+                   temperature_limits(value("--tstop", flags.stop_celsius),
+                                      value("--tstart", flags.start_celsius), common.thermometer)};
     cards[card].device.memory_bytes = value("--memory", flags.memory);
     cards[card].device.intensity = value("--intensity", flags.intensity).value_or(kFullIntensity);
   }

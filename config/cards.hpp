@@ -10,6 +10,18 @@
 // Settings that may differ from card to card. All of these throw a usage Error.
 namespace corella {
 
+// In degrees Celsius. A card pauses at `stop` or above, and resumes at `start` or below.
+struct TemperatureLimits {
+  unsigned stop = 0;
+  unsigned start = 0;
+
+  // Without a reading nothing changes: a hot card must be seen to cool.
+  [[nodiscard]] bool too_hot(bool was_too_hot, std::optional<double> celsius) const {
+    if (!celsius) return was_too_hot;
+    return was_too_hot ? *celsius > start : *celsius >= stop;
+  }
+};
+
 struct CardSettings {
   DeviceSettings device;
   std::optional<TemperatureLimits> temperature_limits;

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "config/equal_command.hpp"
+#include "config/foreign_flags.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"

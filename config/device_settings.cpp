@@ -7,6 +7,13 @@ namespace corella {
 namespace {
 
 constexpr unsigned kMostRounds = 10'000;
+constexpr std::array<std::string_view, 3> kThermometers{"edge", "junction", "memory"};
+
+Thermometer parse_thermometer(std::string_view text) {
+  const auto* const found = std::ranges::find(kThermometers, lower_case(trimmed(text)));
+  if (found != kThermometers.end()) return static_cast<Thermometer>(found - kThermometers.begin());
+  throw Error{Fault::usage, "--tmode: choose edge, junction or memory."};
+}
 
 SettingTable table_of(DeviceSettings& device) {
   SettingTable table;
@@ -63,9 +70,8 @@ void DeviceSettings::declare_sensors(SettingTable& table) {
   Setting& row = table.value("--tmode", "edge|junction|memory",
                              "The sensor that gives a card's temperature (edge)",
                              [this](const auto& text) { thermometer = parse_thermometer(text); });
-  row.shown_as("tmode", [this] { return name_of(thermometer); }).take = [&row](const Json& name) {
-    row.set(name);
-  };
+  row.shown_as("tmode", [this] { return kThermometers.at(static_cast<std::size_t>(thermometer)); })
+      .take = [&row](const Json& name) { row.set(name); };
   table.toggle("--nvml", "Read NVIDIA's sensors (on)", uses_nvml);
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "config/setting.hpp"
-#include "config/temperature.hpp"
 
 namespace corella {
 
 inline constexpr unsigned kFullIntensity = 100;
+
+enum class Thermometer : std::uint8_t { edge, junction, memory };
 
 // How to use one device. A master gives these to its workers.
 struct DeviceSettings {

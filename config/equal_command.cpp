@@ -1,9 +1,8 @@
-#include "config/equal_command.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include "config/config_file.hpp"
+#include "config/foreign_flags.hpp"
 #include "platform/folders.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"

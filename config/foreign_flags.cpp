@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "config/equal_command.hpp"
 #include "config/pools.hpp"
 #include "config/values.hpp"
 #include "support/error.hpp"

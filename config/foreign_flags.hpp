@@ -31,4 +31,13 @@ class ForeignFlags {
 [[nodiscard]] std::string respelt(const std::string& name, const std::string& value,
                                   std::span<const std::string> words);
 
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
+
+// Corella does not mine from these two files. Each gets a usage Error with the equal command.
+// Each name has its section before it, as in "mining.stratum_server_addr".
+[[noreturn]] void refuse_grin_miner_file(const std::string& file, const NamedValues& items);
+
+// A profile in lolMiner's JSON file.
+[[noreturn]] void refuse_profile(const std::string& file, const std::string& profile);
+
 }  // namespace corella

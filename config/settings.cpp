@@ -27,10 +27,6 @@ std::optional<OnDeadCard> parse_watchdog(std::string_view text) {
   throw Error{Fault::usage, "--watchdog: choose exit, script or off."};
 }
 
-Duration parse_time(std::string_view flag, std::string_view text) {
-  return from_seconds(parse_seconds(flag, text));
-}
-
 // 0 turns these two off.
 std::optional<Duration> parse_period(std::string_view flag, std::string_view text) {
   return is_zero(text) ? std::nullopt : std::optional{parse_time(flag, text)};

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "support/clock.hpp"
 #include "support/text.hpp"
 
 // Values as people type them. Each parser ignores letter case and surrounding space, and throws a
@@ -21,6 +22,9 @@ namespace corella {
 
 // At least a millisecond, so that no period comes out as zero.
 [[nodiscard]] double parse_seconds(std::string_view setting, std::string_view text);
+[[nodiscard]] inline Duration parse_time(std::string_view setting, std::string_view text) {
+  return from_seconds(parse_seconds(setting, text));
+}
 
 // Above 0, such as a price.
 [[nodiscard]] double parse_amount(std::string_view setting, std::string_view text);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "config/temperature.hpp"
+#include "config/device_settings.hpp"
 
 // A card's temperature, fan and power. Nothing here can change a card's settings.
 namespace corella::sensors {

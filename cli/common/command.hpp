@@ -14,12 +14,11 @@ class Command {
     const char* examples;  // one a line
   };
 
-  Command() = default;
+  explicit Command(Help own_help) : help{own_help} {}
   Command(const Command&) = delete;
   Command& operator=(const Command&) = delete;
   virtual ~Command() = default;
 
-  [[nodiscard]] virtual Help help() const = 0;
   virtual void declare(SettingTable& table) = 0;
   // Takes what the command line gives.
   virtual void take(const SettingTable& table, const std::vector<Assignment>& flags) {
@@ -27,6 +26,8 @@ class Command {
   }
   // Returns the exit status.
   [[nodiscard]] virtual int run() = 0;
+
+  Help help;
 };
 
 // The command that the arguments select, with its flags set; null once help, the version or the

@@ -20,12 +20,11 @@ void GraphRun::declare(SettingTable& table) {
   table.toggle("--json", "Print JSON, one value a line", json);
   graph.declare(table);
   device.declare(table);
-  declare_timeout(table, timeout);
 }
 
 GraphRun::Totals GraphRun::run(const std::function<void(const GraphResult&)>& report) const {
   graph.require_graphs(range);
-  HangGuard guard{device, timeout};
+  HangGuard guard{device};
   const auto trimmer = open_trimmer(guard.device(), options_of(device.settings, graph.puzzle()));
 
   guard.progress();

@@ -26,7 +26,6 @@ struct GraphRun {
 
   std::uint64_t range = 1;
   bool json = false;
-  std::optional<Duration> timeout;
   GraphOptions graph;
   DeviceOptions device;
 };

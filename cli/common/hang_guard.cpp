@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "config/values.hpp"
 #include "support/sleep.hpp"
 
 namespace corella::cli {
@@ -12,15 +11,8 @@ constexpr Duration kLookEvery = std::chrono::milliseconds{100};
 
 }  // namespace
 
-void declare_timeout(SettingTable& table, std::optional<Duration>& timeout) {
-  table.value("--timeout", "S",
-              "Give up on a device that shows no progress this long (300 on a GPU)",
-              [&](const auto& text) { timeout = from_seconds(parse_seconds("--timeout", text)); });
-}
-
-HangGuard::HangGuard(const DeviceOptions& options, std::optional<Duration> timeout,
-                     std::function<int(const Error&)> last_words)
-    : patience_{timeout.value_or(kLongestStart)},
+HangGuard::HangGuard(const DeviceOptions& options, std::function<int(const Error&)> last_words)
+    : patience_{options.timeout.value_or(kLongestStart)},
       deadline_{hangs_.expect_by(awake_time() + patience_)} {
   thread_ = std::jthread{[this, last_words = std::move(last_words),
                           name = to_string(options.choice)](const std::stop_token& stop) {
@@ -31,7 +23,7 @@ HangGuard::HangGuard(const DeviceOptions& options, std::optional<Duration> timeo
     }
   }};
   device_ = options.resolve();
-  if (!timeout && !device_.is_gpu) thread_.request_stop();
+  if (!options.timeout && !device_.is_gpu) thread_.request_stop();
 }
 
 void HangGuard::progress(const std::function<void()>& report) {

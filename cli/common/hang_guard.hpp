@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <functional>
-#include <optional>
 #include <thread>
 
 #include "cli/common/options.hpp"
@@ -11,16 +10,14 @@
 
 namespace corella::cli {
 
-void declare_timeout(SettingTable& table, std::optional<Duration>& timeout);
-
 // Ends a standalone command with an error once its device has stopped making progress. It ends the
 // process, because a thread that is stuck in a driver cannot be joined.
 class HangGuard {
  public:
-  // Finds the device, which can hang too. Without a `timeout`, a GPU gets kLongestStart and
+  // Finds the device, which can hang too. Without a timeout, a GPU gets kLongestStart and
   // anything else all the time it needs. `last_words` tells of a hang, and gives the exit status.
-  HangGuard(const DeviceOptions& options, std::optional<Duration> timeout,
-            std::function<int(const Error&)> last_words = complain);
+  explicit HangGuard(const DeviceOptions& options,
+                     std::function<int(const Error&)> last_words = complain);
 
   [[nodiscard]] const gpu::DeviceInfo& device() const { return device_; }
 

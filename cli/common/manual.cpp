@@ -67,7 +67,7 @@ std::string overview_of(std::span<const std::unique_ptr<Command>> commands) {
       "Corella: a GPU miner and solver for Tari, Grin, MWC and Epic Cash.\nUsage: corella COMMAND "
       "[FLAGS]\n\n";
   for (const auto& command : commands)
-    text += formatted("  {:<10}{}\n", command->help().name, command->help().summary);
+    text += formatted("  {:<10}{}\n", command->help.name, command->help.summary);
   return text + "\nEach command takes -h or --help. Without one: -v or --version, and --man-page.";
 }
 

@@ -38,7 +38,7 @@ std::optional<Ceilings> ceilings_of(const gpu::DeviceInfo& device, const Trimmer
 
 Measurement Measurement::take(Trimmer& trimmer, const Puzzle& puzzle,
                               const std::function<Keys(std::uint64_t)>& keys_of, double seconds,
-                              HangGuard& guard) {
+                              HangGuard& guard, const std::optional<Ceilings>& ceilings) {
   ProgressLine progress;
   sensors::PowerMeter power{[&] { return sensors::read(guard.device().pci_address).watts; }};
   const Benchmark run =
@@ -49,14 +49,15 @@ Measurement Measurement::take(Trimmer& trimmer, const Puzzle& puzzle,
                                   so_far.graphs_per_second()));
         });
       });
-  return {run, power.mean_watts(), trimmer.profile(keys_of(0), {run.rounds, puzzle.proof_size})};
+  return {run, power.mean_watts(), trimmer.profile(keys_of(0), {run.rounds, puzzle.proof_size}),
+          ceilings};
 }
 
 std::optional<double> Measurement::joules_per_graph() const {
   return watts ? std::optional{*watts / run.graphs_per_second()} : std::nullopt;
 }
 
-Json Measurement::stages_json(const std::optional<Ceilings>& ceilings) const {
+Json Measurement::stages_json() const {
   auto all = Json::array();
   for (const auto& stage : stages) {
     const Shares shares = shares_of(stage, ceilings);
@@ -71,7 +72,7 @@ Json Measurement::stages_json(const std::optional<Ceilings>& ceilings) const {
   return all;
 }
 
-std::string Measurement::stages_table(const std::optional<Ceilings>& ceilings) const {
+std::string Measurement::stages_table() const {
   std::string table = formatted("{:<14} {:>8} {:>12} {:>10} {:>6} {:>10} {:>10}", "Stage", "ms",
                                 "Edges", "Moved", "GB/s", "Bandwidth", "Hash rate");
   for (const auto& stage : stages) {

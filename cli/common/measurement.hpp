@@ -17,16 +17,18 @@ struct Measurement {
   // Runs graph after graph, and then profiles the first.
   [[nodiscard]] static Measurement take(Trimmer& trimmer, const Puzzle& puzzle,
                                         const std::function<Keys(std::uint64_t)>& keys_of,
-                                        double seconds, HangGuard& guard);
+                                        double seconds, HangGuard& guard,
+                                        const std::optional<Ceilings>& ceilings);
 
   [[nodiscard]] std::optional<double> joules_per_graph() const;
   [[nodiscard]] double cpu_cores() const { return run.cpu_seconds / run.seconds; }
-  [[nodiscard]] nlohmann::ordered_json stages_json(const std::optional<Ceilings>& ceilings) const;
-  [[nodiscard]] std::string stages_table(const std::optional<Ceilings>& ceilings) const;
+  [[nodiscard]] nlohmann::ordered_json stages_json() const;
+  [[nodiscard]] std::string stages_table() const;
 
   Benchmark run;
   std::optional<double> watts;
   std::vector<StageProfile> stages;
+  std::optional<Ceilings> ceilings;
 };
 
 }  // namespace corella::cli

@@ -153,13 +153,17 @@ Keys GraphOptions::keys_of(std::uint64_t nonce) const {
   return default_keys(puzzle().family, nonce);
 }
 
-void DeviceOptions::declare(SettingTable& table) {
+void DeviceOptions::declare(SettingTable& table, bool with_timeout) {
   table.section("Device");
   table.value("--device,--devices", "D",
               "A GPU's number or BUS:SLOT, cuda:N, opencl:N or cpu (the strongest GPU)",
               [this](const auto& text) { choice = parse_device(text); });
   settings.declare_memory(table);
   settings.declare_plan(table);
+  if (!with_timeout) return;
+  table.value("--timeout", "S",
+              "Give up on a device that shows no progress this long (300 on a GPU)",
+              [this](const auto& text) { timeout = parse_time("--timeout", text); });
 }
 
 gpu::DeviceInfo DeviceOptions::resolve() const {

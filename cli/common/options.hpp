@@ -41,11 +41,12 @@ class GraphOptions {
 
 // One device, and how to use it.
 struct DeviceOptions {
-  void declare(SettingTable& table);
+  void declare(SettingTable& table, bool with_timeout = true);
   [[nodiscard]] gpu::DeviceInfo resolve() const;
 
   DeviceChoice choice;
   DeviceSettings settings;
+  std::optional<Duration> timeout;
 };
 
 }  // namespace corella::cli

@@ -3,7 +3,7 @@
 #include "cli/common/options.hpp"
 #include "config/algorithm.hpp"
 #include "config/config_file.hpp"
-#include "config/equal_command.hpp"
+#include "config/foreign_flags.hpp"
 #include "config/login.hpp"
 #include "config/sources.hpp"
 #include "config/values.hpp"
@@ -18,7 +18,7 @@ namespace {
 // The flags of `mine`, checked as a dry run checks them.
 class DryMine final : public cli::Command {
  public:
-  [[nodiscard]] Help help() const override { return {"mine", "", ""}; }
+  DryMine() : Command{{"mine", "", ""}} {}
   void declare(SettingTable& table) override { settings_.declare(table); }
   void take(const SettingTable& /*table*/, const std::vector<Assignment>& flags) override {
     settings_ = SettingSources{flags}.read();
@@ -38,7 +38,7 @@ class DryMine final : public cli::Command {
 // The flags that only the standalone commands have.
 class DrySolve final : public cli::Command {
  public:
-  [[nodiscard]] Help help() const override { return {"solve", "", ""}; }
+  DrySolve() : Command{{"solve", "", ""}} {}
   void declare(SettingTable& table) override { graph_.declare(table); }
   int run() override {
     graph_.require_graphs(1);

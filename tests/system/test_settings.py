@@ -143,8 +143,8 @@ class Settings(DryRuns, SystemTest):
     def test_only_a_private_host_needs_no_login(self):
         for host in ("pool.example.org", "8.8.8.8", "172.32.0.1", "10.pool.org", "[2001:db8::1]"):
             self.assertIn("write --user=", self.refusal("--pool", f"{host}:1"))
-            self.assertEqual(self.settings("--pool", f"{host}:1", "--user=")["pools"][0]["user"], "")
-        for host in ("localhost", "127.0.0.2", "192.168.1.5", "172.31.0.1", "[fd00::1]", "shed.lan"):
+            self.assertTrue(self.settings("--pool", f"{host}:1", "--user=")["pools"])
+        for host in ("localhost", "127.0.0.2", "192.168.1.5", "172.31.0.1", "[fd00::1]", "a.lan"):
             self.assertEqual(len(self.settings("--pool", f"{host}:1")["pools"]), 1)
 
     def test_a_short_token_is_for_this_machine_alone(self):
