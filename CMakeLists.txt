@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Corella VERSION 0.2.0 DESCRIPTION "A GPU solver and miner for the Cuckoo Cycle family" LANGUAGES CXX)
+project(Corella VERSION 0.3.0 DESCRIPTION "A GPU solver and miner for the Cuckoo Cycle family" LANGUAGES CXX)
 
 option(CORELLA_CUDA "Build the CUDA back end where cuda.h and nvrtc.h are found" ON)
 option(CORELLA_TESTS "Build the tests" ON)

@@ -1,7 +1,9 @@
 #include "api/metrics.hpp"
 
 #include <functional>
+
 #include <optional>
+#include "master/earnings.hpp"
 
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -76,6 +78,10 @@ void add_rig(Page& page, const MiningStatus& status) {
   page.family("rig_info", "The rig's name and state.")
       .sample(1,
               {label("name", status.rig_name, legible), label("state", name_of(status.state()))});
+  page.family("chain_info", "What is being mined.")
+      .sample(status.awaits_puzzle ? Value{} : 1,
+              {label("coin", chain_of(status.network.coin).name),
+               label("algorithm", name_of(status.puzzle))});
   page.family("uptime_seconds", "Time since mining began.").sample(status.seconds);
   page.family("healthy", "1 while /health reports no problem.")
       .sample(status.problems().empty() ? 1 : 0);
@@ -99,7 +105,20 @@ void add_earnings(Page& page, const MiningStatus& status) {
       .sample(status.seconds_a_share());
   page.family("expected_block_seconds", "Between this rig's blocks.")
       .sample(status.seconds_a_block());
-  page.family("expected_daily_grin", "Before a pool's fee.").sample(status.grin_a_day());
+  page.family("expected_daily_grin", "Before a pool's fee.")
+      .sample(status.network.coin == Coin::grin ? earnings_of(status).coins : std::nullopt);
+  const auto of_each = [&](Value Earnings::* part) {
+    return
+        [&status, part](const WorkerStatus& worker) { return earnings_of(status, worker).*part; };
+  };
+  page.family("expected_daily_coins", "Before a pool's fee.")
+      .each_worker(of_each(&Earnings::coins),
+                   label("ticker", chain_of(status.network.coin).ticker));
+  page.family("expected_daily_income", "At --coin-price.").each_worker(of_each(&Earnings::income));
+  page.family("expected_daily_cost", "At --electricity-cost.")
+      .each_worker(of_each(&Earnings::cost));
+  page.family("expected_daily_profit", "The income less the cost.")
+      .each_worker(of_each(&Earnings::profit));
   page.family("best_share_difficulty", "Of the accepted shares.")
       .sample(count(status.best_difficulty));
   page.family("last_share_timestamp_seconds", "When a share was last accepted.")

@@ -9,7 +9,7 @@ Service::Service(const Address& address, const MiningStatus& first, Controls con
     : controls_{std::move(controls)},
       server_{loop_, address, [this](const HttpRequest& request) {
                 return request.is_post ? controls_.answer(request)
-                                       : site_.get(request.target, Clock::now());
+                                       : site_.get(request, Clock::now());
               }} {
   site_.update(first, Clock::now());
   thread_ = std::jthread{[this](const std::stop_token& stop) {

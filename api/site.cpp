@@ -3,6 +3,7 @@
 #include <map>
 
 #include "api/metrics.hpp"
+#include "api/other_miners.hpp"
 #include "api/status_json.hpp"
 #include "config/values.hpp"
 
@@ -42,20 +43,28 @@ void Site::update(const MiningStatus& status, Time now) {
   problems_ = status.problems();
   status_ = status_json(status, "status");
   metrics_ = metrics_text(status);
+  as_lolminer_ = lolminer_json(status);
+  as_gminer_ = gminer_json(status);
   history_.note(status);
 }
 
-HttpResponse Site::get(std::string_view target, Time now) const {
-  const auto path = target.substr(0, target.find('?'));
+HttpResponse Site::get(const HttpRequest& request, Time now) const {
+  const std::string_view target = request.target;
+  const auto asked = target.substr(0, target.find('?'));
+  const auto path = asked == "/" && !request.wants_html ? "/summary" : asked;
   if (const auto file = dashboard_file(path)) return *file;
   // Old figures would pass for a rig in good order.
   if (now - updated_ > kShelfLife)
     return {503, kJson, health_json({"The master is not responding."})};
   if (path == "/api/v1/status") return {200, kJson, status_};
-  if (path == "/api/v1/history") return history_for(history_, target.substr(path.size()));
+  if (path == "/api/v1/history") return history_for(history_, target.substr(asked.size()));
   if (path == "/metrics") return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_};
   if (path == "/health") return {problems_.empty() ? 200U : 503U, kJson, health_json(problems_)};
-  return {404, "text/plain", "Try /, /api/v1/status, /api/v1/history, /metrics or /health.\n"};
+  if (path == "/live") return {200, kJson, R"({"live":true})"};
+  if (path == "/summary") return {200, kJson, as_lolminer_};
+  if (path == "/stat") return {200, kJson, as_gminer_};
+  return {404, "text/plain",
+          "Try /, /api/v1/status, /api/v1/history, /metrics, /health or /live.\n"};
 }
 
 }  // namespace corella::api

@@ -15,7 +15,7 @@ class Site {
   static constexpr Duration kShelfLife = std::chrono::seconds{10};
 
   void update(const MiningStatus& status, Time now);
-  [[nodiscard]] HttpResponse get(std::string_view target, Time now) const;
+  [[nodiscard]] HttpResponse get(const HttpRequest& request, Time now) const;
 
  private:
   History history_;
@@ -23,6 +23,8 @@ class Site {
   std::vector<std::string> problems_;
   std::string status_;
   std::string metrics_;
+  std::string as_lolminer_;
+  std::string as_gminer_;
 };
 
 }  // namespace corella::api

@@ -1,5 +1,6 @@
 #include "api/status_json.hpp"
 
+#include "master/earnings.hpp"
 #include "support/json.hpp"
 
 namespace corella::api {
@@ -39,15 +40,27 @@ Json to_json(const Journal::Entry& event) {
           {"count", event.count}};
 }
 
-Json earnings_of(const MiningStatus& status) {
-  const Coin coin = status.network.coin;
-  return {{"coin", coin == Coin::unknown ? Json() : Json(chain_of(coin).name)},
-          {"network_difficulty", or_null(status.network.difficulty)},
-          {"seconds_per_share", or_null(status.seconds_a_share())},
-          {"seconds_per_block", or_null(status.seconds_a_block())},
-          {"grin_per_day", or_null(status.grin_a_day())},
-          {"best_share_difficulty", or_null(status.best_difficulty)},
-          {"last_share_time", or_null(status.last_share_time)}};
+Json to_json(const Earnings& day) {
+  return {{"coins_per_day", or_null(day.coins)},
+          {"income_per_day", or_null(day.income)},
+          {"cost_per_day", or_null(day.cost)},
+          {"profit_per_day", or_null(day.profit)},
+          {"waits_for", text_or_null(day.waits_for)}};
+}
+
+Json earnings_json(const MiningStatus& status) {
+  const Chain& chain = chain_of(status.network.coin);
+  const Earnings day = earnings_of(status);
+  Json all{{"coin", chain.coin == Coin::unknown ? Json() : Json(chain.name)},
+           {"ticker", text_or_null(std::string{chain.ticker})},
+           {"network_difficulty", or_null(status.network.difficulty)},
+           {"seconds_per_share", or_null(status.seconds_a_share())},
+           {"seconds_per_block", or_null(status.seconds_a_block())},
+           {"grin_per_day", chain.coin == Coin::grin ? or_null(day.coins) : Json()},
+           {"best_share_difficulty", or_null(status.best_difficulty)},
+           {"last_share_time", or_null(status.last_share_time)}};
+  all.update(to_json(day));
+  return all;
 }
 
 Json to_json(const WorkerStatus& worker) {
@@ -76,34 +89,36 @@ Json to_json(const WorkerStatus& worker) {
 }  // namespace
 
 std::string status_json(const MiningStatus& status, std::string_view event) {
-  Json all = with_yield({{"event", event},
-                         {"api_version", kApiVersion},
-                         {"version", CORELLA_VERSION},
-                         {"rig_name", text_or_null(status.rig_name)},
-                         {"state", name_of(status.state())},
-                         {"demo", status.is_demo},
-                         {"controllable", status.can_be_controlled},
-                         {"time", status.time},
-                         {"seconds", status.seconds},
-                         {"edge_bits", status.puzzle.edge_bits},
-                         {"algorithm", name_of(status.puzzle)},
-                         {"pool", text_or_null(status.pool_name())},
-                         {"pool_switches", status.pool_switches},
-                         {"last_pool_error", status.last_pool_error},
-                         {"height", status.height},
-                         {"share_difficulty", status.share_difficulty},
-                         {"problems", status.problems()},
-                         {"blocks", status.blocks},
-                         {"earnings", earnings_of(status)},
-                         {"watts", or_null(status.watts())},
-                         {"graphs_per_second", status.graphs_per_second()}},
-                        status.yield);
+  Json all =
+      with_yield({{"event", event},
+                  {"api_version", kApiVersion},
+                  {"version", CORELLA_VERSION},
+                  {"rig_name", text_or_null(status.rig_name)},
+                  {"state", name_of(status.state())},
+                  {"demo", status.is_demo},
+                  {"controllable", status.can_be_controlled},
+                  {"time", status.time},
+                  {"seconds", status.seconds},
+                  {"edge_bits", status.puzzle.edge_bits},
+                  {"algorithm", status.awaits_puzzle ? Json() : Json(name_of(status.puzzle))},
+                  {"pool", text_or_null(status.pool_name())},
+                  {"pool_switches", status.pool_switches},
+                  {"last_pool_error", status.last_pool_error},
+                  {"height", status.height},
+                  {"share_difficulty", status.share_difficulty},
+                  {"problems", status.problems()},
+                  {"blocks", status.blocks},
+                  {"earnings", earnings_json(status)},
+                  {"watts", or_null(status.watts())},
+                  {"graphs_per_second", status.graphs_per_second()}},
+                 status.yield);
   all["events"] = Json::array();
   for (const auto& entry : status.events) all["events"].push_back(to_json(entry));
   all["pools"] = Json::array();
   for (const auto& pool : status.pools) all["pools"].push_back(to_json(pool));
   all["workers"] = Json::array();
-  for (const auto& worker : status.workers) all["workers"].push_back(to_json(worker));
+  for (const auto& worker : status.workers)
+    all["workers"].emplace_back(to_json(worker))["earnings"] = to_json(earnings_of(status, worker));
   return json_text(all);
 }
 

@@ -1,9 +1,11 @@
 corella_library(cli
-  SOURCES bench.cpp devices.cpp fidelity.cpp mine.cpp pool.cpp report.cpp solve.cpp tune.cpp
-          verify.cpp worker.cpp
+  SOURCES bench.cpp devices.cpp fidelity.cpp mine.cpp pool.cpp report.cpp setup.cpp solve.cpp
+          tune.cpp verify.cpp worker.cpp
           common/command.cpp common/findings.cpp common/graph_run.cpp
           common/hang_guard.cpp common/manual.cpp common/measurement.cpp common/options.cpp
+          common/proof_check.cpp
   USES corella::worker corella::miner)
+corella_embed(cli embedded_pools.inc ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/known_pools.json)
 
 add_executable(corella main.cpp)
 target_link_libraries(corella PRIVATE corella::cli)

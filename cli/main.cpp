@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <new>
 
 #include "cli/common/command.hpp"
@@ -18,34 +17,23 @@ extern "C" const char prebuilt_kernels, prebuilt_kernels_end;
 
 namespace {
 
-constexpr const char* kHowToStart =
-    "Corella mines Grin and MWC, and needs to be told your pool and your login.\n\n"
-    "1. In Corella's folder, right-click mine_grin.bat or mine_mwc.bat, and choose Edit.\n"
-    "2. Put in your pool and your login, and save the file.\n"
-    "3. Double-click it.\n\n"
-    "To try your card first, double-click report.bat. In a terminal, corella --help tells more.\n\n"
-    "Press Enter to close this window.";
+using namespace corella;
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  using namespace corella;
+int run(std::vector<std::string> arguments) {
   try {
     platform::prepare_console();
-    if (argc == 1 && platform::console_goes_with_process()) {
-      print_line(kHowToStart);
-      std::getchar();
-      return 0;
+    if (arguments.empty() && platform::console_goes_with_process()) {
+      hold_console_at_the_end();
+      const auto config = cli::usual_config_file();
+      arguments = {std::filesystem::exists(config) ? "mine" : "setup", "--config", config.string()};
     }
     gpu::cuda::PrebuiltKernels::adopt({&prebuilt_kernels, &prebuilt_kernels_end});
-    const std::array commands{cli::mine_command(),     cli::devices_command(), cli::bench_command(),
-                              cli::report_command(),   cli::tune_command(),    cli::solve_command(),
-                              cli::fidelity_command(), cli::verify_command(),  cli::pool_command(),
-                              cli::worker_command()};
-    cli::Command* const command =
-        cli::parse_arguments(commands, {argv + std::min(argc, 1), argv + argc});
-    if (command == nullptr) return 0;
-    return command->run();
+    const std::array commands{cli::setup_command(), cli::mine_command(),     cli::devices_command(),
+                              cli::bench_command(), cli::report_command(),   cli::tune_command(),
+                              cli::solve_command(), cli::fidelity_command(), cli::verify_command(),
+                              cli::pool_command(),  cli::worker_command()};
+    cli::Command* const command = cli::parse_arguments(commands, arguments);
+    return command != nullptr ? command->run() : 0;
   } catch (const Error& error) {
     return complain(error);
   } catch (const std::bad_alloc&) {
@@ -54,4 +42,12 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     return complain({Fault::system, "{}", error.what()});
   }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const int status = run({argv + std::min(argc, 1), argv + argc});
+  let_user_read();
+  return status;
 }

@@ -1,4 +1,4 @@
-#include <cstdlib>
+#include <algorithm>
 
 #include "cli/common/command.hpp"
 #include "console/device_list.hpp"
@@ -6,8 +6,6 @@
 #include "console/output.hpp"
 #include "miner/mining_run.hpp"
 #include "miner/plan_check.hpp"
-#include "platform/folders.hpp"
-#include "platform/system.hpp"
 
 namespace corella::cli {
 namespace {
@@ -30,9 +28,7 @@ class Mine final : public Command {
     log::set_level(settings_.log_level);
     if (settings_.no_colour) log::disable_colour();
     if (settings_.list_algorithms) print_algorithms(settings_.json);
-    if (settings_.list_devices)
-      print_devices(options_of(settings_.mining.cards[0].device, settings_.mining.puzzle),
-                    settings_.json);
+    if (settings_.list_devices) list_devices();
     if (settings_.list_algorithms || settings_.list_devices) return 0;
 
     if (settings_.dry_run) {
@@ -40,19 +36,22 @@ class Mine final : public Command {
       print_line(settings_text(settings_, settings_.json ? -1 : 2));
       return 0;
     }
-    if (!settings_.log_file().empty()) log::copy_to_file(platform::path_of(settings_.log_file()));
-    // A closed, stalled or full log must not stop the mining.
-    log::never_block();
-    platform::survive_failed_writes();
-
-    MiningRun mining{settings_, sources_};
-    const int status = mining.run();
-    log::drain(std::chrono::milliseconds{500});
-    // A name lookup or a write may still be hanging.
-    std::_Exit(status);
+    run_miner(settings_, sources_);
   }
 
  private:
+  void list_devices() const {
+    const DeviceSettings& device = settings_.mining.cards[0].device;
+    std::vector workloads{options_of(device, settings_.mining.puzzle)};
+    if (settings_.json) return print_devices(workloads[0], true);
+    for (const Chain& chain : known_chains()) {
+      if (!settings_.algorithm.named &&
+          std::ranges::count(workloads, chain.puzzle, &TrimmerOptions::puzzle) == 0)
+        workloads.push_back(options_of(device, chain.puzzle));
+    }
+    print_cards(workloads);
+  }
+
   SettingSources sources_;
   Settings settings_;
 };

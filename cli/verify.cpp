@@ -1,14 +1,50 @@
 #include "pow/verify.hpp"
 
-#include "cli/common/options.hpp"
-#include "config/values.hpp"
+#include <iostream>
+#include <limits>
+
+#include "cli/common/proof_check.hpp"
 #include "console/output.hpp"
-#include "pow/chain.hpp"
-#include "support/error.hpp"
 #include "support/json.hpp"
+#include "support/log.hpp"
 
 namespace corella::cli {
 namespace {
+
+// Returns whether every line was valid.
+bool verify_standard_input(const GraphOptions& graph) {
+  std::ios::sync_with_stdio(false);
+  std::cin.tie(nullptr);
+  BatchCheck check{graph};
+  bool all_are_valid = true;
+  std::string line(BatchCheck::kLongestLine + 2, '\0');  // one more shows that it is too long
+  while (std::cin.getline(line.data(), std::ssize(line)) || std::cin.gcount() > 0) {
+    const std::string_view text{
+        line.data(), static_cast<std::size_t>(std::cin.gcount() - (std::cin.good() ? 1 : 0))};
+    if (std::cin.fail()) {
+      std::cin.clear();
+      std::cin.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    }
+    if (trimmed(text).empty()) continue;
+    const Json verdict = check.judge(text);
+    all_are_valid = all_are_valid && verdict["valid"] == true;
+    print_line(json_text(verdict));
+  }
+  return all_are_valid;
+}
+
+void name_its_puzzle(const Proof& proof, const GraphOptions& graph) {
+  const Keys keys = graph.keys_of(graph.first_nonce());
+  for (const Family family : {Family::cuckatoo, Family::cuckaroo}) {
+    for (unsigned edge_bits = max_edge_bits(family); edge_bits >= kMinEdgeBits; --edge_bits) {
+      if (verify(keys, {edge_bits, static_cast<unsigned>(proof.size()), family}, proof) !=
+          Verdict::ok)
+        continue;
+      return log::warning("It is valid with --algo {}{} --proof-size {}.",
+                          family == Family::cuckaroo ? "CR" : "cuckatoo", edge_bits, proof.size());
+    }
+  }
+}
 
 class Verify final : public Command {
  public:
@@ -18,40 +54,35 @@ class Verify final : public Command {
                  "46,120,175,182,399,601,656,949"}} {}
 
   void declare(SettingTable& table) override {
-    table.value("--proof", "I,J,...", "The edge indices, ascending", [this](const auto& text) {
-      Proof proof;
-      for (const auto& edge : split(text, ",[] \t\r\n"))
-        proof.push_back(parse_integer("--proof", edge));
-      proof_ = std::move(proof);
-    });
+    table.value("--proof", "I,J,...", "The edge indices, ascending, or their packed bytes in hex",
+                [this](const auto& text) { proof_ = text; });
+    table.toggle("--batch", "Check each JSON line of standard input", is_batch_);
     table.toggle("--json", "Print JSON", json_);
     graph_.declare(table);
   }
 
   int run() override {
-    if (!proof_) throw Error{Fault::usage, "there is nothing to verify. Give --proof I,J,..."};
-    graph_.require_graphs(1);
-    const Verdict verdict = verify(graph_.keys_of(graph_.first_nonce()), graph_.puzzle(), *proof_);
-    if (verdict != Verdict::ok) {
-      print_line(json_ ? json_text({{"valid", false},
-                                    {"reason", name_of(verdict)},
-                                    {"message", explanation_of(verdict)}})
-                       : formatted("invalid: {} ({})", explanation_of(verdict), name_of(verdict)));
-      return 1;
+    if (is_batch_ == proof_.has_value())
+      throw Error{Fault::usage, "give either --proof I,J,... or --batch."};
+    if (!proof_) return verify_standard_input(graph_) ? 0 : 1;
+    const Proof proof = parse_proof(*proof_, graph_.puzzle());
+    const Json verdict = verdict_on(proof, graph_);
+    const bool is_valid = verdict["valid"];
+    const auto word = [&](const char* member) { return verdict[member].get<std::string>(); };
+    if (json_) {
+      print_line(json_text(verdict));
+    } else if (is_valid) {
+      print("valid: difficulty {}, hash {}", json_text(verdict["difficulty"]), word("hash"));
+    } else {
+      print("invalid: {} ({})", word("message"), word("reason"));
     }
-    const Puzzle puzzle = graph_.puzzle();
-    const Chain& chain = chain_of(graph_.coin());
-    const Hash hash = chain.proof_hash(*proof_, puzzle.edge_bits);
-    const auto difficulty =
-        chain.difficulty_of(hash, chain.share_scale(graph_.header(), puzzle.edge_bits));
-    print_line(
-        json_ ? json_text({{"valid", true}, {"difficulty", difficulty}, {"hash", to_hex(hash)}})
-              : formatted("valid: difficulty {}, hash {}", difficulty, to_hex(hash)));
-    return 0;
+    if (!is_valid) name_its_puzzle(proof, graph_);
+    return is_valid ? 0 : 1;
   }
 
  private:
-  std::optional<Proof> proof_;
+  std::optional<std::string> proof_;
+  bool is_batch_ = false;
   bool json_ = false;
   GraphOptions graph_;
 };

@@ -85,10 +85,11 @@ class HttpServer::Session : public std::enable_shared_from_this<Session> {
       return write({403, kPlainText, "Ask for localhost or 127.0.0.1, or set --api-host.\n"}, false,
                    head);
     }
-    write(
-        server_.handler({request.target(), post, request[http::field::authorization],
-                         is_other_site(request[http::field::origin], request[http::field::host])}),
-        request.keep_alive() && parser.is_done(), head);
+    write(server_.handler(
+              {request.target(), post, request[http::field::authorization],
+               is_other_site(request[http::field::origin], request[http::field::host]),
+               lower_case(request[http::field::accept]).find("text/html") != std::string::npos}),
+          request.keep_alive() && parser.is_done(), head);
   }
 
   void write(HttpResponse answer, bool keep_alive = false, bool head = false) {

@@ -15,6 +15,7 @@ struct HttpRequest {
   bool is_post = false;     // and otherwise GET or HEAD
   std::string_view authorization;
   bool is_from_other_site = false;  // a browser sent it for another site's page
+  bool wants_html = false;
 };
 
 struct HttpResponse {

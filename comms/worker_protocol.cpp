@@ -85,6 +85,7 @@ void members(Job& message, auto each) {
   each("first_nonce", message.first_nonce);
   each("nonce_count", message.nonce_count);
   each("new_tip", message.new_tip);
+  each("keys", message.keys);
 }
 void members(Failure& message, auto each) {
   each("kind", message.kind);

@@ -103,10 +103,11 @@ struct Welcome {
 
 struct Job {
   std::uint64_t id = 0;
-  Bytes pre_pow;  // for Cuckaroo, the mining hash
+  std::optional<Bytes> pre_pow;  // for Cuckaroo, the mining hash
   std::uint64_t first_nonce = 0;
   std::uint64_t nonce_count = 0;
   bool new_tip = false;
+  std::optional<std::vector<Bytes>> keys;  // of one graph, in place of `pre_pow`; big-endian
 };
 
 struct Pause {};

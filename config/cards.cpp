@@ -76,6 +76,19 @@ std::vector<CardSettings> parse_cards(const CardFlags& flags, const DeviceSettin
   return cards;
 }
 
+CardSettings strictest_of(const std::vector<CardSettings>& cards) {
+  CardSettings strictest = cards.at(0);
+  for (const auto& [device, limits] : cards) {
+    strictest.device.memory_bytes = std::min(strictest.device.memory_bytes, device.memory_bytes);
+    strictest.device.intensity = std::min(strictest.device.intensity, device.intensity);
+    if (!limits) continue;
+    const TemperatureLimits least = strictest.temperature_limits.value_or(*limits);
+    strictest.temperature_limits = {std::min(least.stop, limits->stop),
+                                    std::min(least.start, limits->start)};
+  }
+  return strictest;
+}
+
 std::vector<CardSettings> one_for_each(const std::vector<CardSettings>& cards,
                                        std::size_t devices) {
   if (cards.size() == devices) return cards;

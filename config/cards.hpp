@@ -42,6 +42,9 @@ struct CardFlags {
                                                       std::string_view text, unsigned least,
                                                       unsigned most);
 
+// What is safe for any of these cards.
+[[nodiscard]] CardSettings strictest_of(const std::vector<CardSettings>& cards);
+
 // One for all cards, or one for each.
 [[nodiscard]] std::vector<CardSettings> parse_cards(const CardFlags& flags,
                                                     const DeviceSettings& common);

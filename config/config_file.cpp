@@ -10,6 +10,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace corella {
@@ -145,6 +146,23 @@ std::vector<Assignment> parse_cfg(std::string text, std::string_view file_name) 
   return given;
 }
 
+// Files of 0.1.0 and 0.2.0 may tune what no kernel has any more.
+void migrate_tuning(Assignment& tuning) {
+  const auto gone = split(
+      "post_quads post_slices judge_passes sieve_cell_edges resident_threads sieve_bits_per_edge",
+      " ");
+  for (std::string& value : tuning.values) {
+    auto knobs = split(lower_case(value), ",");
+    const auto is_gone = [&](const std::string& knob) {
+      return std::ranges::count(gone, trimmed(name_in(knob))) > 0;
+    };
+    if (std::erase_if(knobs, is_gone) == 0) continue;
+    value = join(knobs, ",");
+    log::warning("{}: some of this tuning is for an earlier release. The rest applies: \"{}\".",
+                 tuning.place, value);
+  }
+}
+
 }  // namespace
 
 std::vector<Assignment> parse_config(std::string_view text, std::string_view file_name) {
@@ -176,6 +194,9 @@ std::vector<Assignment> read_config_file(const std::filesystem::path& path) {
     throw Error{Fault::usage,
                 R"({}: there is no setting "config" in a file. Put all settings in one.)",
                 nested->place};
+  for (Assignment& each : given) {
+    if (each.name == "tuning") migrate_tuning(each);
+  }
   return given;
 }
 

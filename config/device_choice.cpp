@@ -63,14 +63,22 @@ std::vector<DeviceChoice> parse_devices(std::string_view text) {
 
 std::optional<std::size_t> find_slot(std::string_view slot,
                                      std::span<const std::string> addresses) {
-  const bool is_padded = slot.size() >= 5 && slot.substr(0, slot.find('.')).ends_with("00");
-  for (const int base : is_padded ? std::array{16, 10} : std::array{10, 16}) {
+  const auto read_in = [&](int base) -> std::optional<std::size_t> {
     const auto wanted = place_of(slot, base);
     const auto found = std::ranges::find(addresses, wanted,
                                          [](const auto& address) { return place_of(address, 16); });
-    if (wanted && found != addresses.end()) return found - addresses.begin();
-  }
-  return std::nullopt;
+    if (!wanted || found == addresses.end()) return std::nullopt;
+    return found - addresses.begin();
+  };
+  const bool is_whole =
+      std::ranges::count(slot, ':') > 1 || slot.find('.') != std::string_view::npos;
+  const auto in_hex = read_in(16);
+  const auto in_decimal = is_whole ? std::nullopt : read_in(10);
+  if (!in_hex || !in_decimal || in_hex == in_decimal) return in_hex ? in_hex : in_decimal;
+  throw Error{Fault::usage,
+              "the bus of {} is ambiguous: it names one card in hex, and another in decimal. Write "
+              "{} or {}.",
+              slot, addresses[*in_hex], addresses[*in_decimal]};
 }
 
 std::string to_string(const DeviceChoice& choice) {

@@ -27,7 +27,8 @@ struct DeviceChoice {
 [[nodiscard]] std::vector<DeviceChoice> parse_devices(std::string_view text);
 
 // The index of the one of `addresses` ("0000:0e:00.0") that a slot names. People write it in
-// hexadecimal as lspci does ("0e:00"), and in decimal as lolMiner does ("14:0").
+// hexadecimal as lspci does ("0e:00"), and in decimal as lolMiner does ("14:0"). Throws a
+// usage Error if those name two cards.
 [[nodiscard]] std::optional<std::size_t> find_slot(std::string_view slot,
                                                    std::span<const std::string> addresses);
 

@@ -95,6 +95,9 @@ std::string parse_login(std::string_view text) {
   return login;
 }
 
-bool names_tari_address(std::string_view login) { return is_tari_address(account_in(login)); }
+Coin coin_of_address_in(std::string_view login) {
+  if (is_tari_address(account_in(login))) return Coin::tari;
+  return is_grin_address(account_in(login)) ? Coin::grin : Coin::unknown;
+}
 
 }  // namespace corella

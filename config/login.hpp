@@ -3,13 +3,16 @@
 #include <string>
 #include <string_view>
 
+#include "pow/chain.hpp"
+
 namespace corella {
 
 // A login as it is sent: without what pasting has put around it. Throws a usage Error if nobody
 // would be paid for it.
 [[nodiscard]] std::string parse_login(std::string_view text);
 
-[[nodiscard]] bool names_tari_address(std::string_view login);
+// Of a login that parse_login() has passed. Only Tari's and Grin's addresses can be told.
+[[nodiscard]] Coin coin_of_address_in(std::string_view login);
 
 // "x" is the customary password for none.
 [[nodiscard]] inline bool is_secret(std::string_view password) {

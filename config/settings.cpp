@@ -84,7 +84,8 @@ void declare_pools(SettingTable& table, Settings& all) {
         .reloaded();
   };
   table.section("Pools");
-  each("--pool,--url,-o", "[stratum+ssl://]HOST:PORT", "A pool; repeat it for backups", given.pools,
+  each("--pool,--url,-o", "HOST:PORT",
+       "A pool, after stratum+ssl:// for TLS; repeat it for backups", given.pools,
        [](auto, const auto& text) {
          return lacks_port(text) ? PoolAddress{} : parse_pool_address(text);
        })
@@ -255,8 +256,23 @@ void declare_watching(SettingTable& table, Settings& all) {
       });
   field(table, "--watchdogscript", "PATH", "The script, which gets the card and the reason",
         all.watchdog_script, as_typed);
+  field(table, "--on-problem", "PROGRAM", "Run this when a problem has lasted, and when it clears",
+        all.problem_program, as_typed);
+}
+
+void declare_earnings(SettingTable& table, Prices& prices) {
+  table.section("Earnings");
+  field(table, "--network-speed", "GRAPHS/S", "The whole network's, as explorers show it",
+        prices.network_graphs_per_second, parse_figure)
+      .reloaded()
+      .basic();
+  field(table, "--coin-price", "PRICE", "Show the income at this price of a coin", prices.of_coin,
+        parse_figure)
+      .reloaded()
+      .basic();
   field(table, "--electricity-cost,--electricity_cost", "PRICE",
-        "Show what the cards cost a day at this price of a kWh", all.price_of_kwh, parse_figure)
+        "Show the cost and the profit at this price of a kWh", prices.of_kwh, parse_figure)
+      .reloaded()
       .basic();
 }
 
@@ -322,6 +338,7 @@ void Settings::declare(SettingTable& table) {
   declare_devices(table, *this);
   declare_cards(table, *this);
   declare_watching(table, *this);
+  declare_earnings(table, prices);
   declare_console(table, *this);
   foreign.declare(table);
 }

@@ -3,6 +3,7 @@
 #include "config/algorithm.hpp"
 #include "config/foreign_flags.hpp"
 #include "config/mining.hpp"
+#include "config/prices.hpp"
 #include "support/log.hpp"
 
 namespace corella {
@@ -40,10 +41,11 @@ struct Settings {
 
   std::optional<OnDeadCard> watchdog;
   std::string watchdog_script;
+  std::string problem_program;
   Address api{"127.0.0.1"};
   std::string api_token;
   std::string rig_name;
-  std::optional<double> price_of_kwh;
+  Prices prices;
 
   std::optional<Duration> status_period = std::chrono::seconds{30};
   std::optional<Duration> speed_period;

@@ -91,6 +91,7 @@ void check(const Settings& all) {
     std::ignore = one_for_each(mining.cards, mining.devices.size());
   if (all.on_dead_card() == OnDeadCard::run_script)
     require_program("--watchdogscript", all.watchdog_script);
+  require_program("--on-problem", all.problem_program);
   require_program("--worker-program", mining.worker_program);
   if (all.api_address() && !is_loopback(all.api.host) && !all.api_token.empty() &&
       all.api_token.size() < kShortestTokenOnANetwork) {

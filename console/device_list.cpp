@@ -78,6 +78,34 @@ void print_catalogue_text(const gpu::Catalogue& catalogue, const TrimmerOptions&
 
 }  // namespace
 
+void print_cards(const std::vector<TrimmerOptions>& workloads) {
+  constexpr std::array kVendors{"other", "NVIDIA Corporation", "Advanced Micro Devices (AMD)",
+                                "Intel"};
+  const auto catalogue = gpu::survey();
+  const auto cards = catalogue.gpus();
+  const auto on_cuda = std::ranges::count(cards, DeviceChoice::Kind::cuda,
+                                          [](const auto& card) { return card.id.kind; });
+  print("Number of Cuda supported GPUs: {}\nNumber of OpenCL supported GPUs: {}", on_cuda,
+        std::ssize(cards) - on_cuda);
+  for (std::size_t number = 0; number < cards.size(); ++number) {
+    const gpu::DeviceInfo& card = cards[number];
+    print(
+        "Device {}:\n    Name:    {}\n    Address: {}\n    Vendor:  {}\n    Drivers: {}\n    "
+        "Memory:  {} MByte",
+        number, printable(card.name), card.pci_address,
+        kVendors.at(static_cast<std::size_t>(card.vendor)), to_string(card.id),
+        card.memory_bytes >> 20);
+    for (const TrimmerOptions& options : workloads) {
+      const auto prospect = prospect_of(card, options);
+      print("    {:<8} {}", name_of(options.puzzle) + ':',
+            prospect.plan_bytes ? "fits, in " + size_text(*prospect.plan_bytes)
+                                : "does not fit. " + printable(prospect.plan));
+    }
+  }
+  if (!cards.empty()) return;
+  for (const auto& backend : catalogue.absent) print_line(backend.text());
+}
+
 void print_devices(const TrimmerOptions& options, bool json) {
   (json ? print_catalogue_json : print_catalogue_text)(gpu::survey(), options);
 }

@@ -11,6 +11,8 @@ namespace {
 
 constexpr const char* kEraseLine = "\r\x1b[K";
 
+bool holds_console = false;
+
 }  // namespace
 
 void print_line(std::string_view line) {
@@ -26,6 +28,14 @@ int complain(const Error& error) {
   for (std::string line; std::getline(lines, line);) text += printable(line) + '\n';
   std::cerr << text;
   return exit_status_of(error);
+}
+
+void hold_console_at_the_end() { holds_console = true; }
+
+void let_user_read() {
+  if (!holds_console) return;
+  std::cerr << "Press Enter to close this window.\n";
+  std::cin.get();
 }
 
 ProgressLine::ProgressLine() : on_terminal_{platform::is_terminal(stderr)} {}

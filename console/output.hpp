@@ -23,6 +23,11 @@ void print(fmt::format_string<Args...> line, Args&&... args) {
 // Prints the error on standard error, and returns its exit status.
 [[nodiscard]] int complain(const Error& error);
 
+// A console that a double click opened goes with the process, and its last words with it. After the
+// first of these, the second waits for Enter.
+void hold_console_at_the_end();
+void let_user_read();
+
 // A line on standard error that rewrites itself; nothing unless that is a terminal.
 class ProgressLine {
  public:

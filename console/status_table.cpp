@@ -7,6 +7,8 @@
 #include "support/format.hpp"
 #include "support/text.hpp"
 
+#include "master/earnings.hpp"
+
 namespace corella {
 namespace {
 
@@ -21,6 +23,7 @@ struct Cell {
 constexpr std::array kHeadings{"#",    "Device", "State", "Graphs/s", "Fidelity", "Acc/Rej/Stale",
                                "Temp", "Watts",  "Fan",   "J/graph"};
 constexpr std::size_t kTextColumns = 3;
+constexpr std::size_t kFidelityColumn = 4;
 using Row = std::array<Cell, kHeadings.size()>;
 
 std::string paint(const Cell& cell, bool colour) {
@@ -75,6 +78,8 @@ std::vector<std::string> aligned(const std::vector<Row>& rows, std::size_t colum
   std::vector<std::string> lines(rows.size());
   std::size_t used = 0;
   for (std::size_t column = 0; column < columns; ++column) {
+    const auto is_blank = [&](const Row& row) { return row.at(column).text == "-"; };
+    if (column == kFidelityColumn && std::all_of(rows.begin() + 1, rows.end(), is_blank)) continue;
     const auto width_in = [&](const Row& row) { return row.at(column).text.size(); };
     const std::size_t width = width_in(std::ranges::max(rows, {}, width_in));
     used += 1 + width;
@@ -115,10 +120,12 @@ std::string heading_of(const MiningStatus& status) {
   std::array<char, 32> stamp{};
   std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d %H:%M:%S", std::localtime(&time));
   const auto seconds = static_cast<std::uint64_t>(status.seconds);
-  return formatted("{}  {}{}{}, {}, up {}:{:02}:{:02}", stamp.data(), legible(status.rig_name),
-                   status.rig_name.empty() ? "" : ": ", name_of(status.puzzle),
-                   in_words(name_of(status.state())), seconds / 3600, seconds / 60 % 60,
-                   seconds % 60);
+  auto work = status.awaits_puzzle ? "" : name_of(status.puzzle) + ", ";
+  if (status.network.coin != Coin::unknown)
+    work = formatted("{} {}", chain_of(status.network.coin).name, work);
+  return formatted("{}  {}{}{}{}, up {}:{:02}:{:02}", stamp.data(), legible(status.rig_name),
+                   status.rig_name.empty() ? "" : ": ", work, in_words(name_of(status.state())),
+                   seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
 std::vector<std::string> pools_of(const MiningStatus& status) {
@@ -163,7 +170,7 @@ std::string solutions_of(const MiningStatus& status) {
 }
 
 // Each is left out until there is something to say.
-std::vector<std::string> earnings_of(const MiningStatus& status) {
+std::vector<std::string> prospects_of(const MiningStatus& status) {
   std::vector<std::string> lines;
   if (status.last_share_time && status.best_difficulty) {
     lines.push_back(formatted("Last share: {} ago; the best had difficulty {}",
@@ -176,11 +183,34 @@ std::vector<std::string> earnings_of(const MiningStatus& status) {
     auto& line = lines.emplace_back("Expected: a share every " + period_text(*share));
     if (const auto block = status.seconds_a_block())
       line += ", a block every " + period_text(*block);
-    if (const auto grin = status.grin_a_day()) line += formatted(", {:.2f} GRIN a day", *grin);
   }
-  if (const auto watts = status.watts(); watts && status.price_of_kwh)
-    lines.push_back(formatted("The cards' electricity costs {:.2f} a day",
-                              *watts * 24 / 1000 * *status.price_of_kwh));
+  return lines;
+}
+
+// Empty if it has no figure.
+std::string day_text(const Earnings& day, std::string_view ticker) {
+  std::vector<std::string> parts;
+  if (day.coins)
+    parts.push_back(formatted("{:.{}f} {}", *day.coins, *day.coins < 1 ? 4 : 2, ticker));
+  for (const auto& [name, money] :
+       {std::pair{"income", day.income}, {"cost", day.cost}, {"profit", day.profit}}) {
+    if (money) parts.push_back(formatted("{} {:.2f}", name, *money));
+  }
+  return join(parts, ", ");
+}
+
+std::vector<std::string> days_of(const MiningStatus& status) {
+  const auto ticker = chain_of(status.network.coin).ticker;
+  const Earnings rig = earnings_of(status);
+  std::vector<std::string> lines;
+  if (const auto text = day_text(rig, ticker); !text.empty()) lines.push_back("A day: " + text);
+  for (std::size_t index = 0; status.workers.size() > 1 && index < status.workers.size(); ++index) {
+    const auto text = day_text(earnings_of(status, status.workers[index]), ticker);
+    if (!text.empty()) lines.push_back(formatted("  Worker {}: {}", index, text));
+  }
+  if (!rig.waits_for.empty())
+    lines.push_back(
+        formatted("{} for {}", rig.coins ? "The profit waits" : "Earnings wait", rig.waits_for));
   return lines;
 }
 
@@ -215,7 +245,8 @@ std::vector<std::string> status_table(const MiningStatus& status, const StatusSt
                     std::back_inserter(lines));
   add(pools_of(status));
   add({speed_of(status.yield, style.speed_decimals), solutions_of(status)});
-  add(earnings_of(status));
+  add(prospects_of(status));
+  add(days_of(status));
   add(mishaps_of(status), Tone::doubtful);
   add(status.problems(),
       status.state() == RigState::starting || status.is_paused ? Tone::doubtful : Tone::bad);

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "master/announcements.hpp"
+#include "master/rig/card_order.hpp"
+#include "platform/folders.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/random.hpp"
@@ -95,7 +97,7 @@ void Master::list_devices() {
   };
   const auto ended = [this](const std::string& reason) {
     if (shift_ || stopping_since_) return;
-    throw Error{Fault::device, "cannot list the devices: {}. Try `corella devices`.", reason};
+    throw Error{Fault::no_device, "cannot list the devices: {}. Try `corella devices`.", reason};
   };
   lister_ = host_.start({"--list-devices", "--device", cpu_only ? "cpu" : "auto"}, welcome(),
                         {message, ended});
@@ -112,6 +114,12 @@ void Master::begin(const protocol::Devices& listed) {
   puzzle_ = settings_.puzzle;
   awaits_puzzle_ = settings_.sizing == Sizing::by_chain;
   settings_.cards = one_for_each(settings_.cards, devices.size());
+  if (may_have_shifted(settings_, devices, platform::cache_folder())) {
+    std::ranges::fill(settings_.cards, strictest_of(settings_.cards));
+    announce(log::Level::warning,
+             "A card is missing or has moved, so each card gets the strictest value of each list. "
+             "Name the cards by their PCI addresses in --devices.");
+  }
   announce_devices(devices, listed, settings_);
   const Rig::Actions actions{
       .start = [this](std::size_t worker,
@@ -137,8 +145,10 @@ void Master::begin(const protocol::Devices& listed) {
 
 int Master::start_worker(std::size_t worker, const std::string& device) {
   const auto message = [this, worker](const protocol::Message& heard) {
-    if (const auto* const line = std::get_if<protocol::Log>(&heard))
-      return relay(formatted("Worker {}", worker), *line);
+    if (const auto* const line = std::get_if<protocol::Log>(&heard)) {
+      const bool is_known = line->level == "error" && shift_->rig.retries_compiling(worker);
+      return is_known ? void() : relay(formatted("Worker {}", worker), *line);
+    }
     if (const auto* const solution = std::get_if<protocol::Solution>(&heard))
       return take_solution(worker, *solution);
     // A speed is of real time, since workers mine on while this process is stopped.
@@ -307,6 +317,7 @@ MiningStatus Master::status() const {
       .time = calendar_time(),
       .seconds = in_seconds(now - started_),
       .puzzle = puzzle_,
+      .awaits_puzzle = shift_ ? awaits_puzzle_ : settings_.sizing != Sizing::by_user,
       .pools = pools_.status(),
       .pool_switches = pool_switches_,
       .last_pool_error = now - pool_erred_ < kPoolErrorShownFor ? last_pool_error_ : "",
@@ -317,7 +328,9 @@ MiningStatus Master::status() const {
   status.cycles_a_share = shift_->book.cycles_a_share();
   status.network = shift_->book.network();
   status.best_difficulty = shift_->accounts.best_difficulty();
-  status.last_share_time = shift_->accounts.last_share_time();
+  // From its age, so that setting the clock does not change that.
+  if (const auto then = shift_->accounts.last_share_time())
+    status.last_share_time = status.time - in_seconds(now - *then);
   status.blocks = shift_->accounts.blocks();
   status.workers = shift_->rig.status();
   const auto effort = [&](std::uint64_t graphs) {

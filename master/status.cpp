@@ -78,13 +78,6 @@ std::optional<double> MiningStatus::seconds_for(double cycles) const {
   return cycles * puzzle.proof_size / graphs_per_second();
 }
 
-std::optional<double> MiningStatus::grin_a_day() const {
-  constexpr double kGrinABlock = 60;
-  const auto wait = seconds_a_block();
-  if (network.coin != Coin::grin || !wait) return std::nullopt;
-  return kGrinABlock * 86'400 / *wait;
-}
-
 bool MiningStatus::has_rare_shares() const {
   const bool is_up_to_speed = std::ranges::all_of(workers, [](const WorkerStatus& worker) {
     return worker.state == WorkerState::mining || worker.state == WorkerState::set_aside;
@@ -102,38 +95,44 @@ std::optional<std::string> MiningStatus::rarity_of_shares() const {
                                       share_difficulty));
 }
 
-std::vector<std::string> MiningStatus::problems() const {
-  if (is_paused) return {"Mining is paused."};
-  std::vector<std::string> found = other_problems;
-  if (workers.empty()) found.emplace_back("The devices are being listed.");
+std::vector<Problem> MiningStatus::problems_by_subject() const {
+  if (is_paused) return {{"pause", "Mining is paused."}};
+  std::vector<Problem> found = other_problems;
+  if (workers.empty()) found.push_back({"devices", "The devices are being listed."});
   const PoolStatus* const pool = pool_that_is(PoolState::in_use);
   const PoolStatus* const awaited = pool != nullptr ? pool : pool_that_is(PoolState::resting);
   if (awaited == nullptr) {
-    found.emplace_back("No pool is sending jobs.");
+    found.push_back({"pool", "No pool is sending jobs."});
   } else if (!awaited->complaint.empty()) {
-    found.push_back(formatted("Pool {}: {}.", awaited->name, awaited->complaint));
+    found.push_back({"pool", formatted("Pool {}: {}.", awaited->name, awaited->complaint)});
   }
-  if (const auto rarity = rarity_of_shares(); rarity && pool != nullptr) found.push_back(*rarity);
+  if (const auto rarity = rarity_of_shares(); rarity && pool != nullptr)
+    found.push_back({"shares", *rarity});
   for (std::size_t index = 0; index < workers.size(); ++index) {
     const auto& worker = workers[index];
-    const auto label = worker_label(index, worker.device);
+    const auto add = [&, label = worker_label(index, worker.device)](const std::string& words) {
+      found.push_back({label, label + words});
+    };
     const bool awaits_pool =
         (worker.state == WorkerState::idle || worker.state == WorkerState::waiting) &&
         pool == nullptr;
     if (worker.state != WorkerState::mining && !awaits_pool) {
-      found.push_back(formatted("{} is not mining: {}.", label, in_words(name_of(worker.state))));
-      if (worker.state == WorkerState::set_aside)
-        found.back() += " Its last error: " + worker.last_error;
+      add(formatted(" is not mining: {}.", in_words(name_of(worker.state))) +
+          (worker.state == WorkerState::set_aside ? " Its last error: " + worker.last_error : ""));
     }
     if (worker.lacks_cycles)
-      found.push_back(label + ": its cycles account for less than half of the work done lately.");
-    if (worker.abandons_most) {
-      found.push_back(label +
-                      " abandons most of its graphs, since jobs end sooner. Try another pool.");
-    }
-    if (worker.drought) found.push_back(label + " has gone improbably long without a cycle.");
+      add(": its cycles account for less than half of the work done lately.");
+    if (worker.abandons_most)
+      add(" abandons most of its graphs, since jobs end sooner. Try another pool.");
+    if (worker.drought) add(" has gone improbably long without a cycle.");
   }
   return found;
+}
+
+std::vector<std::string> MiningStatus::problems() const {
+  std::vector<std::string> texts;
+  std::ranges::transform(problems_by_subject(), std::back_inserter(texts), &Problem::text);
+  return texts;
 }
 
 }  // namespace corella

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "config/prices.hpp"
 #include "master/shares/account.hpp"
 #include "master/shares/job_book.hpp"
 #include "master/shares/journal.hpp"
@@ -66,6 +67,7 @@ struct PoolStatus {
   std::optional<double> latency_seconds;
   std::string wanted_algorithm;        // while it rests
   std::vector<Outcome> recent_shares;  // the newest first
+  Coin coin = Coin::unknown;           // of its last job
 };
 
 // The whole rig's. It is resting while its pool's chain wants another algorithm, and stalled while
@@ -74,15 +76,21 @@ enum class RigState : std::uint8_t { starting, mining, paused, no_pool, resting,
 
 [[nodiscard]] std::string_view name_of(RigState state);
 
+struct Problem {
+  std::string subject;  // it stays the same while the text's figures change
+  std::string text;
+};
+
 struct MiningStatus {
   std::string rig_name;
   bool is_demo = false;
   bool can_be_controlled = false;  // through the API
   bool is_paused = false;
-  std::optional<double> price_of_kwh;
+  Prices prices;
   double time = 0;  // by calendar_time()
   double seconds = 0;
   Puzzle puzzle;
+  bool awaits_puzzle = false;  // which the pool or the devices are yet to decide
   std::vector<PoolStatus> pools;
   std::uint64_t pool_switches = 0;
   std::string last_pool_error;
@@ -98,7 +106,7 @@ struct MiningStatus {
   std::optional<double> last_share_time;
   std::vector<WorkerStatus> workers;
   std::vector<Journal::Entry> events;
-  std::vector<std::string> other_problems;  // that the master does not know of
+  std::vector<Problem> other_problems;  // that the master does not know of
 
   [[nodiscard]] RigState state() const;
   // The first pool in this state, if any.
@@ -114,14 +122,13 @@ struct MiningStatus {
   [[nodiscard]] std::optional<double> seconds_a_block() const {
     return seconds_for(network.cycles_a_block);
   }
-  // On average, before a pool's fee. Nothing on other chains.
-  [[nodiscard]] std::optional<double> grin_a_day() const;
   [[nodiscard]] bool has_rare_shares() const;
   // In words, if a share is expected less than hourly.
   [[nodiscard]] std::optional<std::string> rarity_of_shares() const;
   // Of the cards that report it.
   [[nodiscard]] std::optional<double> watts() const;
   // What keeps the rig from earning all that it could, in words.
+  [[nodiscard]] std::vector<Problem> problems_by_subject() const;
   [[nodiscard]] std::vector<std::string> problems() const;
 };
 

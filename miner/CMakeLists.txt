@@ -1,1 +1,1 @@
-corella_library(miner SOURCES mining_run.cpp plan_check.cpp USES corella::console corella::testpool)
+corella_library(miner SOURCES alarms.cpp mining_run.cpp plan_check.cpp USES corella::console corella::testpool)

@@ -1,14 +1,21 @@
 #include "miner/mining_run.hpp"
 
 #include <cctype>
+#include <cstdlib>
 #include <future>
 #include <tuple>
 
+#include "api/service.hpp"
 #include "console/mining_report.hpp"
 #include "console/output.hpp"
 #include "console/status_table.hpp"
+#include "master/master.hpp"
+#include "miner/alarms.hpp"
 #include "platform/console.hpp"
+#include "platform/folders.hpp"
 #include "platform/system.hpp"
+#include "support/error.hpp"
+#include "testpool/server.hpp"
 
 namespace corella {
 namespace {
@@ -18,10 +25,52 @@ using namespace std::chrono_literals;
 constexpr Duration kPublishingPeriod = 500ms;
 constexpr Duration kKeyboardPeriod = 100ms;
 constexpr Duration kLongestControl = 5s;
+constexpr Duration kApiRetryPeriod = 2s;
 constexpr int kDeadCardStatus = 42;  // lolMiner's, which rigs' scripts look for
 constexpr const char* kKeys = "Keys: s status, p pause, r resume, q quit";
 
-}  // namespace
+void start_hook(std::string_view flag, const std::vector<std::string>& words) {
+  try {
+    platform::start_and_forget({words.at(0), words});
+  } catch (const std::system_error& error) {
+    log::error("{}: {} cannot be run: {}. Try it by hand, and check its first line.", flag,
+               words[0], trimmed(error.code().message()));
+  }
+}
+
+// A master, and the ways in which its owner watches and steers it: the console, keys, signals, the
+// API and the watchdog.
+class MiningRun {
+ public:
+  MiningRun(Settings settings, SettingSources sources);
+
+  // Returns the exit status.
+  [[nodiscard]] int run();
+
+ private:
+  [[nodiscard]] const MiningSettings& with_test_pool();
+  [[nodiscard]] MiningStatus status() const;
+  void listen_to_signals();
+  void serve_api();
+  void publish();
+  void sound(const Alarms::Alarm& alarm) const;
+  void carry_out(api::Control control);
+  // Tells of what was wrong with the file, and returns that.
+  [[nodiscard]] std::optional<Error> reload();
+  void take_key(char key);
+  void mind_dead_card(const WorkerStatus& worker);
+
+  Settings settings_;  // of the start, but for the prices
+  SettingSources sources_;
+  EventLoop loop_;
+  std::optional<testpool::Server> test_pool_;
+  Master master_;
+  std::optional<api::Service> api_;
+  std::string api_failure_;
+  Alarms alarms_;
+  bool has_shown_speed_ = false;
+  int exit_status_ = 0;
+};
 
 MiningRun::MiningRun(Settings settings, SettingSources sources)
     : settings_{std::move(settings)},
@@ -32,9 +81,8 @@ MiningRun::MiningRun(Settings settings, SettingSources sources)
                    [this](const Finding& finding) {
                      if (settings_.json) print_share_json(finding);
                    },
-               .card_died = [this](const WorkerStatus& worker) { mind_dead_card(worker); }}} {
-  if (const auto address = settings_.api_address()) serve_api(*address);
-}
+               .card_died = [this](const WorkerStatus& worker) { mind_dead_card(worker); }}},
+      alarms_{settings_.mining.timeout} {}
 
 const MiningSettings& MiningRun::with_test_pool() {
   MiningSettings& mining = settings_.mining;
@@ -55,13 +103,10 @@ int MiningRun::run() {
   loop_.every(kKeyboardPeriod, [&] {
     if (const auto key = keyboard.pressed()) take_key(*key);
   });
-  loop_.on_interrupt([this] { master_.stop(); });
-  if (const auto hangup = platform::hangup_signal()) {
-    loop_.on_signal(*hangup, [this, has_terminal = platform::has_terminal()] {
-      if (has_terminal) return master_.stop();
-      std::ignore = reload();
-    });
-  }
+  listen_to_signals();
+  serve_api();
+  loop_.every(kApiRetryPeriod, [this] { serve_api(); });
+  loop_.every(kPublishingPeriod, [this] { publish(); });
   if (settings_.status_period)
     loop_.every(*settings_.status_period, [this] { print_status(status(), false, settings_); });
   if (settings_.speed_period)
@@ -74,6 +119,9 @@ int MiningRun::run() {
   } catch (const Error& error) {
     master_.abort();
     log::error_lines(error.what());
+    sound({error.what()});
+    if (error.fault() == Fault::no_device)
+      mind_dead_card({.device = "all", .last_error = error.what()});
     exit_status_ = std::max(exit_status_, exit_status_of(error));
   }
   const MiningStatus summary = status();
@@ -81,16 +129,38 @@ int MiningRun::run() {
   return exit_status_;
 }
 
+void MiningRun::listen_to_signals() {
+  loop_.on_interrupt([this] { master_.stop(); });
+  if (const auto hangup = platform::hangup_signal()) {
+    loop_.on_signal(*hangup, [this, has_terminal = platform::has_terminal()] {
+      if (has_terminal) return master_.stop();
+      std::ignore = reload();
+    });
+  }
+  if (const auto suspension = platform::suspend_signal()) {
+    loop_.on_signal(*suspension, [this] {
+      const bool was_paused = master_.status().is_paused;
+      master_.set_paused(true);
+      log::drain(kKeyboardPeriod);
+      platform::suspend();
+      master_.set_paused(was_paused);
+    });
+  }
+}
+
 MiningStatus MiningRun::status() const {
   MiningStatus status = master_.status();
   status.rig_name = settings_.rig_name;
-  status.price_of_kwh = settings_.price_of_kwh;
+  status.prices = settings_.prices;
+  if (!api_failure_.empty()) status.other_problems.push_back({"api", api_failure_});
   status.is_demo = test_pool_.has_value();
   status.can_be_controlled = !settings_.api_token.empty();
   return status;
 }
 
-void MiningRun::serve_api(const Address& address) {
+void MiningRun::serve_api() {
+  const auto address = settings_.api_address();
+  if (!address || api_) return;
   const auto pass_to_master = [this](api::Control control) {  // on the API's thread
     const auto task =
         std::make_shared<std::packaged_task<void()>>([this, control] { carry_out(control); });
@@ -100,9 +170,31 @@ void MiningRun::serve_api(const Address& address) {
       throw Error{Fault::system, "The master is not responding. It may still carry this out."};
     outcome.get();
   };
-  auto& service =
-      api_.emplace(address, status(), api::Controls{settings_.api_token, pass_to_master});
-  loop_.every(kPublishingPeriod, [this, &service] { service.publish(status()); });
+  const bool has_failed = !std::exchange(api_failure_, {}).empty();
+  try {
+    api_.emplace(*address, status(), api::Controls{settings_.api_token, pass_to_master});
+    if (has_failed) master_.announce(log::Level::info, "The API has its port now.");
+  } catch (const Error& error) {
+    api_failure_ = formatted("The API {} Corella mines on, and keeps trying.", error.what());
+    if (!has_failed) master_.announce(log::Level::error, api_failure_);
+  }
+}
+
+void MiningRun::publish() {
+  const MiningStatus now = status();
+  if (api_) api_->publish(now);
+  for (const auto& alarm : alarms_.note(now.problems_by_subject(), awake_time())) sound(alarm);
+  // The first status would otherwise be half a minute off.
+  if (now.graphs_per_second() > 0 && !std::exchange(has_shown_speed_, true) &&
+      settings_.status_period)
+    print_status(now, false, settings_);
+}
+
+void MiningRun::sound(const Alarms::Alarm& alarm) const {
+  if (settings_.problem_program.empty()) return;
+  start_hook("--on-problem",
+             {settings_.problem_program, printable(join(split(alarm.text, "\n"), " ")),
+              alarm.is_raised ? "raised" : "cleared"});
 }
 
 void MiningRun::carry_out(api::Control control) {
@@ -122,12 +214,17 @@ std::optional<Error> MiningRun::reload() {
     if (path.empty())
       throw Error{Fault::usage,
                   "there is no file to read again. Start Corella with --config FILE."};
+    // Opening a pipe would wait for a writer.
+    if (std::error_code unknown; std::filesystem::is_other(platform::path_of(path), unknown))
+      throw Error{Fault::usage, "{} is a pipe or a device, which cannot be read again. Use a file.",
+                  path};
     fresh = sources_.read();
   } catch (const Error& error) {
     master_.announce(log::Level::error, formatted("The reload changed nothing: {}", error.what()));
     return error;
   }
   log::set_level(fresh.log_level);
+  settings_.prices = fresh.prices;
   master_.announce(log::Level::info, "The config file was read again.");
   if (!test_pool_ && !fresh.uses_test_pool()) master_.reconfigure(fresh.mining);
   if (const auto flags = changes_that_need_a_restart(settings_, fresh); !flags.empty())
@@ -163,14 +260,22 @@ void MiningRun::mind_dead_card(const WorkerStatus& worker) {
     const std::string& script = settings_.watchdog_script;
     const auto card = worker.gpu ? std::to_string(*worker.gpu) : worker.device;
     log::warning("Running {} for card {}.", script, card);
-    try {
-      platform::start_and_forget({script, {script, card, worker.last_error}});
-    } catch (const std::system_error& error) {
-      log::error(
-          "--watchdogscript: {} cannot be run: {}. Try it by hand, and check its first line.",
-          script, trimmed(error.code().message()));
-    }
+    start_hook("--watchdogscript", {script, card, worker.last_error});
   }
+}
+
+}  // namespace
+
+void run_miner(const Settings& settings, const SettingSources& sources) {
+  if (!settings.log_file().empty()) log::copy_to_file(platform::path_of(settings.log_file()));
+  // A closed, stalled or full log must not stop the mining.
+  log::never_block();
+  platform::survive_failed_writes();
+  MiningRun mining{settings, sources};
+  const int status = mining.run();
+  log::drain(500ms);
+  if (status != 0) let_user_read();
+  std::_Exit(status);
 }
 
 }  // namespace corella

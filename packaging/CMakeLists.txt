@@ -31,7 +31,7 @@ endforeach()
 
 set(CPACK_PACKAGE_NAME corella)
 set(CPACK_PACKAGE_CONTACT "The Corella authors")
-set(CPACK_PACKAGE_DESCRIPTION "Corella mines Grin (C32) and MWC (C31) on CUDA and OpenCL devices.")
+set(CPACK_PACKAGE_DESCRIPTION "Corella mines Tari, Grin, MWC and Epic Cash on CUDA and OpenCL devices.")
 set(CPACK_PACKAGE_FILE_NAME corella-${PROJECT_VERSION}-${system}-x86_64)
 set(CPACK_GENERATOR TGZ)
 set(CPACK_STRIP_FILES ON)

@@ -20,6 +20,11 @@ void prepare_console();
 [[nodiscard]] std::optional<int> hangup_signal();
 [[nodiscard]] bool has_terminal();
 
+// What Ctrl-Z sends, where there is such a signal, and what it would have done: the second returns
+// once this process is continued.
+[[nodiscard]] std::optional<int> suspend_signal();
+void suspend();
+
 // While it lives, keys reach this process without Enter, and are not shown.
 class Keyboard {
  public:

@@ -119,6 +119,11 @@ std::optional<std::string> fault_in_grin_address(std::string_view account) {
   return {};
 }
 
+bool is_grin_address(std::string_view account) {
+  return account.size() >= kShortestSlatepack && lower_case(account).starts_with("grin1") &&
+         !fault_in_grin_address(account);
+}
+
 std::optional<std::string> fault_in_tari_address(std::string_view account) {
   const Bytes bytes = tari_bytes_in(account);
   if (!begins_as_tari(bytes)) return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "pow/addresses.hpp"
 #include "pow/difficulty.hpp"
@@ -39,12 +40,33 @@ std::uint64_t epic_weight(const HeaderFields& header, unsigned edge_bits) {
   return (std::uint64_t{2} << (std::max(edge_bits, 24U) - std::min(edge_bits, 24U))) * edge_bits;
 }
 
+// These three follow each node's consensus rules, from the era of 2026 on.
+double mwc_reward(std::uint64_t height) {
+  if (height < 5'356'260) return 0.05;
+  return height < 10'597'860 ? 0.025 : 0.01;
+}
+
+double epic_reward(std::uint64_t height) {
+  constexpr std::uint64_t kLastEra = 4'642'560;
+  constexpr std::uint64_t kHalving = 2'102'400;
+  if (height <= kLastEra) return 1;
+  return std::ldexp(0.15625,
+                    -static_cast<int>(std::min<std::uint64_t>((height - kLastEra) / kHalving, 64)));
+}
+
+double tari_reward(std::uint64_t height) {
+  constexpr double kDecay = 0x1p-21 + 0x1p-22 + 0x1p-23 + 0x1p-25 + 0x1p-26 + 0x1p-37;
+  return 13'952.877857 * std::pow(1 - kDecay, static_cast<double>(height));
+}
+
 constexpr auto kChains = std::to_array<Chain>({
     {.coin = Coin::grin,
      .name = "Grin",
      .ticker = "GRIN",
      .puzzle = {32},
      .block_time = 60s,
+     .puzzle_block_time = 60s,
+     .reward_at = [](std::uint64_t) { return 60.0; },
      .proof_hash = plain_hash,
      .difficulty_of = difficulty_of,
      .weight_of = grin_weight,
@@ -54,6 +76,8 @@ constexpr auto kChains = std::to_array<Chain>({
      .ticker = "MWC",
      .puzzle = {31},
      .block_time = 60s,
+     .puzzle_block_time = 60s,
+     .reward_at = mwc_reward,
      .proof_hash = plain_hash,
      .difficulty_of = difficulty_of,
      .weight_of = mwc_weight},
@@ -62,6 +86,8 @@ constexpr auto kChains = std::to_array<Chain>({
      .ticker = "EPIC",
      .puzzle = {31},
      .block_time = 60s,
+     .puzzle_block_time = 1500s,  // one block in 25
+     .reward_at = epic_reward,
      .proof_hash = epic_hash,
      .difficulty_of = difficulty_of,
      .weight_of = epic_weight,
@@ -71,6 +97,8 @@ constexpr auto kChains = std::to_array<Chain>({
      .ticker = "XTM",
      .puzzle = Puzzle::cuckaroo(29),
      .block_time = 120s,
+     .puzzle_block_time = 480s,
+     .reward_at = tari_reward,
      .proof_hash = plain_hash,
      .difficulty_of = [](const Hash& hash, std::uint64_t) { return tari_difficulty_of(hash); },
      .weight_of = [](const HeaderFields&, unsigned) { return std::uint64_t{1}; },

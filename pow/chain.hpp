@@ -20,7 +20,9 @@ struct Chain {
   std::string_view name;
   std::string_view ticker;
   Puzzle puzzle;
-  Duration block_time;  // on average, whichever algorithm makes the block
+  Duration block_time;         // on average, whichever algorithm makes the block
+  Duration puzzle_block_time;  // between the blocks that this puzzle makes
+  double (*reward_at)(std::uint64_t height) = nullptr;  // in whole coins, less the fees
   Hash (*proof_hash)(const Proof& proof, unsigned edge_bits);
   std::uint64_t (*difficulty_of)(const Hash& hash, std::uint64_t scale);
   // What a proof's difficulty is multiplied by when it is judged as a block.

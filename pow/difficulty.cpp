@@ -16,6 +16,14 @@ Bytes pack_proof(const Proof& proof, unsigned edge_bits) {
   return packed;
 }
 
+Proof unpack_proof(const Bytes& packed, std::size_t indices, unsigned edge_bits) {
+  Proof proof(indices);
+  for (std::size_t bit = 0; bit < indices * edge_bits; ++bit)
+    proof[bit / edge_bits] |= (std::uint64_t{packed[bit / 8]} >> (bit % 8) & 1)
+                              << (bit % edge_bits);
+  return proof;
+}
+
 std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale) {
   __extension__ using Wide = unsigned __int128;
   const std::uint64_t leading = boost::endian::load_big_u64(hash.data());

@@ -10,6 +10,8 @@ namespace corella {
 
 // The indices as one little-endian number, `edge_bits` each.
 [[nodiscard]] Bytes pack_proof(const Proof& proof, unsigned edge_bits);
+// `packed` holds at least so many indices.
+[[nodiscard]] Proof unpack_proof(const Bytes& packed, std::size_t indices, unsigned edge_bits);
 
 // Unscaled at scale 1. See pow/chain.hpp for the others.
 [[nodiscard]] std::uint64_t difficulty_of(const Hash& hash, std::uint64_t scale = 1);

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from dockerfile_parse import DockerfileParser  # type: ignore[import]
 
-KNOWN = {"COMMENT", "FROM", "RUN", "COPY", "ENV", "USER", "ENTRYPOINT", "CMD"}
+KNOWN = {"COMMENT", "FROM", "RUN", "COPY", "ENV", "HEALTHCHECK", "USER", "ENTRYPOINT", "CMD"}
 
 
 def faults_of(instruction: str, value: str) -> Iterator[str]:

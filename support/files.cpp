@@ -23,12 +23,14 @@ std::optional<std::string> read_file(const fs::path& path, std::size_t most_byte
   return contents;
 }
 
-void replace_file(const fs::path& path, std::string_view contents) {
+void replace_file(const fs::path& path, std::string_view contents, bool is_private) {
   std::error_code failure;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), failure);
   const fs::path draft = fs::path{path} += formatted(".{:x}.tmp", random_number());
   if (!failure) {
     std::ofstream file{draft, std::ios::binary};
+    if (is_private && file)
+      fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, failure);
     file << contents;
     file.close();
     if (!file) failure = {errno, std::generic_category()};

@@ -12,7 +12,8 @@ namespace corella {
                                                    std::size_t most_bytes = 64 << 20);
 
 // Readers see the old contents or the new, never a part, even with several writers. Creates the
-// folder. Throws Error.
-void replace_file(const std::filesystem::path& path, std::string_view contents);
+// folder. Nobody but its owner can ever read a private one. Throws Error.
+void replace_file(const std::filesystem::path& path, std::string_view contents,
+                  bool is_private = false);
 
 }  // namespace corella

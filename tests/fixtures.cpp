@@ -115,7 +115,7 @@ std::vector<Proof> proofs_in(Trimmer& trimmer, const Puzzle& puzzle, const Graph
 protocol::Solution solve_tiny(const protocol::Job& job) {
   const auto trimmer = make_cpu_trimmer(kTinyPuzzle);
   for (std::uint64_t nonce = job.first_nonce;; ++nonce) {
-    const auto proofs = proofs_in(*trimmer, kTinyPuzzle, {grin_keys(job.pre_pow, nonce)});
+    const auto proofs = proofs_in(*trimmer, kTinyPuzzle, {grin_keys(must(job.pre_pow), nonce)});
     if (!proofs.empty()) return {job.id, nonce, proofs[0]};
   }
 }

@@ -26,6 +26,7 @@ class WorkSource {
  private:
   Family family_;
   protocol::Job job_;  // with the nonces still to do
+  Keys given_keys_{};  // if it has no pre_pow
   Time received_;
   std::stop_source tip_;
 };

@@ -5,6 +5,8 @@
 #include "comms/connection.hpp"
 #include "gpu/catalogue.hpp"
 #include "gpu/imitation.hpp"
+#include "platform/file_lock.hpp"
+#include "platform/folders.hpp"
 #include "sensors/watcher.hpp"
 #include "support/detached_thread.hpp"
 #include "support/error.hpp"
@@ -57,9 +59,14 @@ class Worker {
  private:
   enum class Phase : std::uint8_t { connecting, greeting, serving, leaving };
 
-  // From any thread.
+  // From any thread. Nothing follows a failure.
   void send(const protocol::Message& message) {
-    loop_.post([this, line = protocol::encode(message)] { master_->send(line); });
+    loop_.post([this, line = protocol::encode(message),
+                is_last = std::holds_alternative<protocol::Failure>(message)] {
+      if (phase_ == Phase::leaving) return;
+      master_->send(line);
+      if (is_last) leave(1);
+    });
   }
 
   // From any thread.
@@ -68,7 +75,6 @@ class Worker {
       // First, since the master ends a worker as soon as it hears of its failure.
       log::error_lines(message);
       send(protocol::Failure{std::string{name_of(fault)}, message.substr(0, kLongestReport)});
-      loop_.post([this] { leave(1); });
     };
     try {
       work();
@@ -154,6 +160,7 @@ class Worker {
                           .find_again(settings_.device, welcome.pci_address.value_or(""));
     const auto options = options_of(settings_.usage, welcome.asked());
     const auto info = gpu::imitating(card, options.imitated);
+    claim(card);
     if (!info.is_gpu) {
       hangs_.done(deadline);
       deadline = hangs_.expect_by(awake_time() + longest_start_on_a_cpu(welcome.asked()));
@@ -170,6 +177,20 @@ class Worker {
       send(protocol::Ready{to_string(info.id), info.name, trimmer_->description(),
                            name_of(options.puzzle)});
     });
+  }
+
+  // Two may share a card on purpose, so this keeps nobody out.
+  void claim(const gpu::DeviceInfo& card) {
+    const auto folder = platform::cache_folder() / "cards";
+    if (card.id.kind == DeviceChoice::Kind::cpu || !folder.has_parent_path()) return;
+    std::error_code ignored;
+    std::filesystem::create_directories(folder, ignored);
+    const auto name =
+        join(split(card.pci_address.empty() ? to_string(card.id) : card.pci_address, ":."), "-");
+    if (!claim_.emplace(folder / (name + ".lock")).try_take())
+      log::warning(
+          "another Corella is mining on this card, so it will be slow or run out of memory. Stop "
+          "one of them, or give each its own --devices.");
   }
 
   void beat() {
@@ -195,6 +216,7 @@ class Worker {
   Time phase_began_;
   int status_ = 0;
   HangDetector hangs_;
+  std::optional<platform::FileLock> claim_;
   std::unique_ptr<Trimmer> trimmer_;
   std::optional<Miner> miner_;
   std::optional<sensors::Watcher> sensors_;

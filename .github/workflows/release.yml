@@ -1,4 +1,4 @@
-# Publishes the packages when a tag such as v0.2.0 is pushed.
+# Publishes the packages when a tag such as v0.3.0 is pushed.
 name: release
 
 on:
@@ -10,13 +10,17 @@ permissions:
 
 jobs:
   publish:
-    runs-on: ubuntu-24.04 # it comes with conda and gh
-    timeout-minutes: 90
+    runs-on: ubuntu-24.04
+    container: debian:12 # the packages link its libraries, which are the ones that are tested
+    timeout-minutes: 120
     steps:
+      - name: Install what the other steps start from
+        run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates gh git
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - name: Make the packages and run the checks for a release
         run: |
-          sudo apt-get update
+          git config --global --add safe.directory "$PWD"
           scripts/check-release
       - name: Check that the tag is the program's version
         run: test "$(build-package/corella --version)" = "corella ${GITHUB_REF_NAME#v}"

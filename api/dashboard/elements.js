@@ -15,15 +15,10 @@ export function element(tag, attributes, ...children) {
   return node;
 }
 
-export function isSelected(node) {
-  const selection = getSelection();
-  return !selection.isCollapsed && selection.getRangeAt(0).intersectsNode(node);
-}
-
 function update(node, wanted) {
   if (node.nodeName !== wanted.nodeName) return node.replaceWith(wanted);
   if (node.nodeType === Node.TEXT_NODE) {
-    if (node.data !== wanted.data && !isSelected(node)) node.data = wanted.data;
+    if (node.data !== wanted.data) node.data = wanted.data;
     return;
   }
   for (const name of node.getAttributeNames()) {
@@ -33,8 +28,7 @@ function update(node, wanted) {
   fill(node, [...wanted.childNodes]);
 }
 
-// Gives `parent` these children, but keeps the nodes that it has: new ones would lose the user's
-// selection. Selected text stands still, so that it can be copied.
+// Gives `parent` these children, but keeps the nodes that it has, which the user may be pointing at.
 export function fill(parent, children) {
   const wanted = children.filter(Boolean);
   const present = [...parent.childNodes];

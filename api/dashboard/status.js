@@ -1,9 +1,10 @@
 // Shows one status of the miner.
-import { ABSENT, byId, compact, duration, element, fill, isSelected, number } from "./elements.js";
+import { ABSENT, byId, compact, duration, element, fill, number } from "./elements.js";
 
 // Each state in words, and its tone.
 const RIG_STATES = {
   starting: ["Starting", "calm", "The cards are being prepared and tested. This can take a minute."],
+  awaiting_job: ["Waiting for the pool", "calm", "No pool has sent a job yet."],
   mining: ["Mining", "good"],
   paused: ["Paused", "calm", "Nothing is being mined, and the cards' memory is free."],
   no_pool: ["Not mining: no pool", "bad"],
@@ -65,11 +66,23 @@ function totals(status) {
     status.watts != null && figure("Power", number(status.watts, 0, " W"), "The cards, now")];
 }
 
-function earningsOf({ earnings, blocks, demo }) {
-  const known = (value, name, format, ...notes) => value != null && figure(name, format(value), ...notes);
+const known = (value, name, format, ...notes) => value != null && figure(name, format(value), ...notes);
+const money = (amount) => number(amount, 2);
+
+// Of the rig, or of one card.
+function aDay(day, ticker) {
   return [
-    known(earnings.grin_per_day, "GRIN a day", (grin) => number(grin, 2),
-      demo ? "Make-believe, on the test pool" : "Expected at this speed, before a pool's fee"),
+    known(day.coins_per_day, `${ticker} a day`, (coins) => number(coins, coins < 1 ? 4 : 2), "Before a pool's fee"),
+    known(day.income_per_day, "Income a day", money),
+    known(day.cost_per_day, "Electricity a day", money),
+    known(day.profit_per_day, "Profit a day", money)];
+}
+
+function earningsOf({ earnings, blocks }) {
+  return [
+    ...aDay(earnings, earnings.ticker),
+    earnings.waits_for && figure(earnings.coins_per_day == null ? "Earnings" : "Profit a day", ABSENT,
+      `Waiting for ${earnings.waits_for}`),
     known(earnings.seconds_per_share, "A share every", duration, "Expected at this speed"),
     known(earnings.seconds_per_block, "A block every", duration, "Expected at this speed",
       `${blocks} found since the start`),
@@ -77,7 +90,7 @@ function earningsOf({ earnings, blocks, demo }) {
     known(earnings.best_share_difficulty, "Best share", compact, "Its difficulty, since the start")];
 }
 
-function workerCard(worker, index) {
+function workerCard(worker, index, ticker) {
   const reading = (value, name, digits, unit) => value != null && figure(name, number(value, digits, unit));
   const isFailing = ["restarting", "set_aside"].includes(worker.state);
   return element("article", {},
@@ -94,8 +107,9 @@ function workerCard(worker, index) {
       reading(worker.fan_percent, "Fan", 0, "%"),
       reading(worker.watts, "Power", 0, " W"),
       reading(worker.joules_per_graph, "Energy", 1, " J/graph"),
+      ...aDay(worker.earnings, ticker),
       worker.restarts > 0 && figure("Restarts", worker.restarts, "since the start")),
-    isFailing && element("p", { class: "bad" }, worker.last_error));
+    worker.last_error && element("p", { class: isFailing ? "bad" : "calm" }, `Last error: ${worker.last_error}`));
 }
 
 function roleOf(status, index) {
@@ -105,8 +119,9 @@ function roleOf(status, index) {
 
 function poolRow(pool, role) {
   const latency = pool.latency_seconds != null && `Answers in ${number(pool.latency_seconds * 1000)} ms`;
+  const state = pool.state === "in_use" && pool.complaint ? ["In use, with trouble", "warn"] : POOL_STATES[pool.state];
   return element("li", {},
-    element("header", {}, element("span", {}, `${role}: ${pool.pool}`), badge(POOL_STATES[pool.state])),
+    element("header", {}, element("span", {}, `${role}: ${pool.pool}`), badge(state)),
     element("small", {}, pool.complaint ?? latency));
 }
 
@@ -119,10 +134,9 @@ function eventRow({ time, level, text, count }) {
     element("p", { class: EVENT_TONES[level] ?? "" }, text));
 }
 
-// Its rows move as others come, so all stand still while one is selected.
 function showRows(id, rows) {
   byId(id).parentElement.hidden = rows.length === 0;
-  if (!isSelected(byId(id))) fill(byId(id), rows);
+  fill(byId(id), rows);
 }
 
 // Each notice is its text and its tone.
@@ -133,8 +147,11 @@ export function showState(words, tone, notices) {
   fill(byId("notices"), notices.map(([text, look]) => element("li", { class: look }, text)));
 }
 
-export function showStatus(status) {
-  const [words, tone, explanation] = RIG_STATES[status.state];
+const nameOf = (status) => status.rig_name ? `${status.rig_name} · Corella` : "Corella";
+
+export function showRigState(status) {
+  const awaitsJob = status.state === "starting" && status.workers.length > 0 && !status.pool;
+  const [words, tone, explanation] = RIG_STATES[awaitsJob ? "awaiting_job" : status.state];
   // That the rig is starting or paused is a problem too, which the explanation covers.
   const problems = explanation && status.state !== "resting" ? [] : status.problems;
   const notices = problems.map((text) => [text, "bad"]);
@@ -145,16 +162,19 @@ export function showStatus(status) {
     notices.push([`A backup pool is in use: ${status.pool}`, "warn"]);
   showState(needsAttention ? "Mining, but needs attention" : words, needsAttention ? "warn" : tone, notices);
 
-  const name = status.rig_name ? `${status.rig_name} · Corella` : "Corella";
   document.title =
-    `${status.state === "mining" ? `${number(status.graphs_per_second, 2)} graphs/s` : words} · ${name}`;
-  fill(byId("rig-name"), [new Text(name)]);
-  fill(byId("summary"), [
-    `C${status.edge_bits}`, status.pool && ` · height ${status.height}`, ` · up ${duration(status.seconds)}`,
-    ` · version ${status.version}`].map((text) => element("span", {}, text)));
+    `${status.state === "mining" ? `${number(status.graphs_per_second, 2)} graphs/s` : words} · ${nameOf(status)}`;
+}
+
+export function showFigures(status) {
+  fill(byId("rig-name"), [new Text(nameOf(status))]);
+  const work = [status.earnings.coin, status.algorithm].filter(Boolean).join(" ");
+  const facts = [work, status.pool, status.pool && `height ${status.height}`, `up ${duration(status.seconds)}`,
+    `version ${status.version}`];
+  fill(byId("summary"), [new Text(facts.filter(Boolean).join(" · "))]);
   fill(byId("totals"), totals(status));
   fill(byId("earnings"), earningsOf(status));
-  fill(byId("workers"), status.workers.map(workerCard));
+  fill(byId("workers"), status.workers.map((worker, index) => workerCard(worker, index, status.earnings.ticker)));
   showRows("pools", status.pools.map((pool, index) => poolRow(pool, roleOf(status, index))));
   showRows("events", status.events.map(eventRow));
 }

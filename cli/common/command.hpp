@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "config/setting.hpp"
@@ -35,6 +36,10 @@ class Command {
 [[nodiscard]] Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands,
                                        const std::vector<std::string>& arguments);
 
+// What `setup` writes, and a double click mines from.
+[[nodiscard]] std::filesystem::path usual_config_file();
+
+[[nodiscard]] std::unique_ptr<Command> setup_command();
 [[nodiscard]] std::unique_ptr<Command> mine_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> bench_command();

@@ -36,32 +36,6 @@ void GraphOptions::declare(SettingTable& table) {
   table.section("Graph");
   algorithm_.declare(table);
   algorithm_.declare_proof_size(table);
-  table.value("--nonce", "N", "The first nonce (0)", [this](const auto& text) {
-    nonce_ = parse_integer("--nonce", text);
-    nonce_is_given_ = true;
-  });
-  table.value("--header", "HEX",
-              "An 80-byte test header, zero-padded (all zeros), or a whole 246-byte Grin header",
-              [this](const auto& text) {
-                choose(Source::header);
-                header_ = parse_hex("--header", text);
-                if (header_.size() >= kPrePowBytes + sizeof nonce_ &&
-                    (header_.size() - kPrePowBytes - sizeof nonce_) % kEpicAlgorithmBytes == 0)
-                  return take_nonce_from_header();
-                if (header_.size() == kTestHeaderBytes && !nonce_is_given_)
-                  nonce_ = boost::endian::load_little_u32(&header_[kTestHeaderBytes - 4]);
-                if (header_.size() > kTestHeaderBytes) {
-                  throw Error{Fault::usage,
-                              "--header: {} bytes is more than {}, and not the {} of a whole Grin "
-                              "header. For one without its nonce use --pre-pow.",
-                              header_.size(), kTestHeaderBytes, kPrePowBytes + sizeof nonce_};
-                }
-              });
-  table.value("--pre-pow", "HEX", "A block header up to its nonce, as Grin hashes it",
-              [this](const auto& text) {
-                choose(Source::pre_pow);
-                header_ = parse_hex("--pre-pow", text);
-              });
   table.value("--mining-hash", "HEX", "For Cuckaroo: Tari's 32-byte mining hash (all zeros)",
               [this](const auto& text) {
                 choose(Source::mining_hash);
@@ -73,6 +47,41 @@ void GraphOptions::declare(SettingTable& table) {
                       "\"blob\" of a pool's job.",
                       header_.size(), kMiningHashBytes, 2 * kMiningHashBytes};
                 }
+              });
+  table.value("--nonce", "N", "The first nonce (0)", [this](const auto& text) {
+    const auto digits = lower_case(trimmed(text));
+    // Tari's stratum writes 16 hex digits, and nobody pads a decimal number to that.
+    const bool is_hex = puzzle().family == Family::cuckaroo && digits.size() == 16 &&
+                        to_integer(digits, 16) && (digits[0] == '0' || !to_integer(digits));
+    nonce_ = parse_integer("--nonce", is_hex ? "0x" + digits : text);
+    nonce_is_given_ = true;
+  });
+  table.value("--header", "HEX",
+              "An 80-byte test header, zero-padded (all zeros), or a whole 246-byte Grin header",
+              [this](const auto& text) {
+                choose(Source::header);
+                if (!from_hex(hex_digits(text)))
+                  throw Error{Fault::usage,
+                              "--header: not hexadecimal. Give two digits (0-9, a-f) for each "
+                              "byte, also of a header that is text."};
+                header_ = parse_hex("--header", text);
+                if (header_.size() >= kPrePowBytes + sizeof nonce_ &&
+                    (header_.size() - kPrePowBytes - sizeof nonce_) % kEpicAlgorithmBytes == 0)
+                  return take_nonce_from_header();
+                if (header_.size() == kTestHeaderBytes && !nonce_is_given_)
+                  nonce_ = boost::endian::load_little_u32(&header_[kTestHeaderBytes - 4]);
+                if (header_.size() > kTestHeaderBytes) {
+                  throw Error{Fault::usage,
+                              "--header: {} bytes is more than {}, and not the {} of a whole Grin "
+                              "header. For one without its nonce use --pre-pow, and cut off a size "
+                              "and a proof that follow the nonce.",
+                              header_.size(), kTestHeaderBytes, kPrePowBytes + sizeof nonce_};
+                }
+              });
+  table.value("--pre-pow", "HEX", "A block header up to its nonce, as Grin hashes it",
+              [this](const auto& text) {
+                choose(Source::pre_pow);
+                header_ = parse_hex("--pre-pow", text);
               });
   table.value("--keys", "K0,K1,K2,K3", "The SipHash keys themselves, in hex",
               [this](const auto& text) {

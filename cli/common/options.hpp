@@ -18,6 +18,7 @@ class GraphOptions {
   void declare(SettingTable& table);
 
   [[nodiscard]] Puzzle puzzle() const;
+  [[nodiscard]] bool has_source() const { return source_ != Source::unchosen; }
   [[nodiscard]] Coin coin() const;
   [[nodiscard]] HeaderFields header() const;
   [[nodiscard]] std::uint64_t first_nonce() const { return nonce_; }

@@ -36,7 +36,7 @@ constexpr auto kSigns = std::to_array<Sign>({
     {Kind::login, "unauthenticated"},
     {Kind::login, "unauthorized"},
     {Kind::syncing, "syncing", -32000},
-    {Kind::syncing, "no block template"},
+    {Kind::syncing, "block template"},
     {Kind::bad_request, "invalid request", -32600},
 });
 

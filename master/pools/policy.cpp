@@ -432,6 +432,13 @@ PoolStatus PoolPolicy::status_of(std::size_t number, Time now) const {
   }
   if (pool.visit.latency) status.latency_seconds = in_seconds(*pool.visit.latency);
   status.recent_shares = {pool.recent.begin(), pool.recent.end()};
+  if (pool.last_job) status.coin = pool.last_job->coin;
+  const auto rejections =
+      std::ranges::find_if(pool.recent,
+                           [](Outcome outcome) { return outcome != Outcome::rejected; }) -
+      pool.recent.begin();
+  if (in_use_ == number && status.complaint.empty() && rejections > 1)
+    status.complaint = formatted("it has rejected the last {} shares", rejections);
   return status;
 }
 

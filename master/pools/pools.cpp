@@ -38,8 +38,9 @@ void Pools::reconfigure() {
     const bool is_free =
         settings_.may_mine(Family::cuckatoo) && settings_.may_mine(Family::cuckaroo);
     if (!link.has_spoken)
-      link.expected =
-          is_free && names_tari_address(pool.user) ? Family::cuckaroo : settings_.puzzle.family;
+      link.expected = is_free && coin_of_address_in(pool.user) == Coin::tari
+                          ? Family::cuckaroo
+                          : settings_.puzzle.family;
   }
   for (auto& link : before) {
     if (!link) continue;

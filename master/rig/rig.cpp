@@ -246,6 +246,12 @@ void Rig::distrust(std::size_t worker, const std::string& reason) const {
   actions_.kill(worker, reason);
 }
 
+bool Rig::retries_compiling(std::size_t worker) const {
+  const Seat& seat = seats_[worker];
+  return !seat.ready && seat.backoff.failures() > 0 &&
+         seat.status.last_error.starts_with(name_of(Fault::compile));
+}
+
 std::string Rig::label_of(std::size_t worker) const {
   return worker_label(worker, seats_[worker].status.device);
 }

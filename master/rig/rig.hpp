@@ -52,6 +52,8 @@ class Rig {
   void forgive_all();
 
   [[nodiscard]] std::vector<std::size_t> ready_workers() const;
+  // Its last try ended in a kernel that did not build, whose log has been shown.
+  [[nodiscard]] bool retries_compiling(std::size_t worker) const;
   [[nodiscard]] std::string label_of(std::size_t worker) const;
   [[nodiscard]] std::optional<std::string> pci_address_of(std::size_t worker) const;
   [[nodiscard]] std::vector<WorkerStatus> status() const;

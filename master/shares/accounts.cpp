@@ -21,7 +21,7 @@ void Accounts::settle(const Finding& finding) {
   if (outcome != Outcome::accepted) return;
   if (finding.block) ++blocks_;
   best_difficulty_ = std::max(best_difficulty_.value_or(0), finding.difficulty);
-  last_share_time_ = calendar_time();
+  last_share_time_ = Clock::now();
 }
 
 }  // namespace corella

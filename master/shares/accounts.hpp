@@ -19,16 +19,16 @@ class Accounts {
   [[nodiscard]] const Account& of_rig() const { return rig_; }
   [[nodiscard]] const Account& of_worker(std::size_t worker) const { return workers_.at(worker); }
   [[nodiscard]] std::uint64_t blocks() const { return blocks_; }
-  // These two of the accepted shares; the time is by calendar_time().
+  // These two of the accepted shares.
   [[nodiscard]] std::optional<std::uint64_t> best_difficulty() const { return best_difficulty_; }
-  [[nodiscard]] std::optional<double> last_share_time() const { return last_share_time_; }
+  [[nodiscard]] std::optional<Time> last_share_time() const { return last_share_time_; }
 
  private:
   Account rig_;
   std::vector<Account> workers_;
   std::uint64_t blocks_ = 0;
   std::optional<std::uint64_t> best_difficulty_;
-  std::optional<double> last_share_time_;
+  std::optional<Time> last_share_time_;
 };
 
 }  // namespace corella

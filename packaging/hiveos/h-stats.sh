@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sourced by HiveOS's agent, so it never exits. Sets `khs` and `stats`.
+# Sourced by HiveOS's agent, so it never exits. Sets `khs` and `stats`. Its jq is 1.5.
 # shellcheck disable=SC2034
 
 # shellcheck source=/dev/null
@@ -12,16 +12,16 @@ if corella_status=$(curl --silent --fail --max-time 5 --noproxy '*' \
   # In decimals, since the agent does not read 7e-05.
   khs=$(jq .graphs_per_second <<<"$corella_status" | LC_ALL=C awk '{ printf "%.9f", $1 / 1000 }')
   stats=$(jq --compact-output '
-    def from_hex: explode | reduce .[] as $digit (0; 16 * . + $digit - if $digit > 57 then 87 else 48 end);
+    def from_hex: explode | reduce .[] as $digit (0; 16 * . + $digit - (if $digit > 57 then 87 else 48 end));
     {
       hs: [.workers[].graphs_per_second],
       hs_units: "hs",
-      temp: [.workers[] | .celsius // 0 | round],
-      fan: [.workers[] | .fan_percent // 0 | round],
+      temp: [.workers[] | .celsius // 0 | . + 0.5 | floor],
+      fan: [.workers[] | .fan_percent // 0 | . + 0.5 | floor],
       bus_numbers: [.workers[].pci_address | if . then split(":")[-2] | from_hex else null end],
       uptime: (.seconds | floor),
       ar: [.shares.accepted, .shares.rejected],
-      algo: "cuckootoo\(.edge_bits)",
+      algo: ((if .algorithm // "" | startswith("CR") then "cuckaroo" else "cuckatoo" end) + "\(.edge_bits)"),
       ver: .version
     }' <<<"$corella_status")
 fi

@@ -30,6 +30,10 @@ bool console_goes_with_process() { return false; }
 
 std::optional<int> hangup_signal() { return SIGHUP; }
 
+std::optional<int> suspend_signal() { return SIGTSTP; }
+
+void suspend() { std::raise(SIGSTOP); }
+
 bool has_terminal() {
   // nohup says that the terminal is to be ignored.
   struct sigaction inherited{};

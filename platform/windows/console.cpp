@@ -55,6 +55,10 @@ bool console_goes_with_process() {
 
 std::optional<int> hangup_signal() { return std::nullopt; }
 
+std::optional<int> suspend_signal() { return std::nullopt; }
+
+void suspend() {}
+
 bool has_terminal() { return GetConsoleWindow() != nullptr; }
 
 struct Keyboard::State {

@@ -43,9 +43,9 @@ TEST(Site, RefusesToPassOffOldFiguresAsCurrent) {
   site.update(
       {.pools = {{"a pool", PoolState::in_use}}, .workers = {{.state = WorkerState::mining}}},
       start);
-  for (const auto* path : {"/health", "/metrics", "/api/v1/status"}) {
-    EXPECT_EQ(site.get(path, start + 1s).status, 200);
-    EXPECT_EQ(site.get(path, start + 11s).status, 503);
+  for (const auto* path : {"/health", "/metrics", "/api/v1/status", "/live", "/", "/stat"}) {
+    EXPECT_EQ(site.get({path}, start + 1s).status, 200);
+    EXPECT_EQ(site.get({path}, start + 11s).status, 503);
   }
 }
 

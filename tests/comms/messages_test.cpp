@@ -111,6 +111,7 @@ TEST(TariStratum, RefusalsAreToldApartByTheirTexts) {
                                    {"Duplicate share", Kind::duplicate},
                                    {"Duplicate nonce ", Kind::duplicate},
                                    {"Low difficulty share", Kind::too_easy},
+                                   {"No active block template", Kind::syncing},
                                    {"Invalid Nonce 00", Kind::other},
                                    {"Unauthenticated", Kind::login}}) {
     for (const auto& error :
@@ -157,11 +158,11 @@ TEST(Messages, SurviveAnyDamage) {
 
 TEST(WorkerProtocol, EveryMessageSurvivesARoundTrip) {
   using namespace protocol;
-  for (const auto& message :
-       std::vector<Message>{Hello{1, "t"}, Devices{{{"cuda:0", "card", 8, 0}, {"cpu"}}, {"why"}},
-                            Ready{"cpu", "n", "p"}, Progress{Activity::mining, 1, 2, 3},
-                            Switched{4, 1.5}, Solution{1, UINT64_MAX, {5, 6}}, Welcome{1, 32, 42},
-                            Job{1, {0xab}, UINT64_MAX, 2, true}, Pause{}, Failure{"hang", "m"}}) {
+  for (const auto& message : std::vector<Message>{
+           Hello{1, "t"}, Devices{{{"cuda:0", "card", 8, 0}, {"cpu"}}, {"why"}},
+           Ready{"cpu", "n", "p"}, Progress{Activity::mining, 1, 2, 3}, Switched{4, 1.5},
+           Solution{1, UINT64_MAX, {5, 6}}, Welcome{1, 32, 42},
+           Job{1, Bytes{0xab}, UINT64_MAX, 2, true}, Pause{}, Failure{"hang", "m"}}) {
     const auto line = encode(message);
     EXPECT_EQ(decode(line).index(), message.index());
     EXPECT_EQ(encode(decode(line)), line);

@@ -28,7 +28,7 @@ TEST(Login, PassesUntouchedInEveryFormThatPoolsTake) {
     for (const auto& login : {address, address + ".rig", address + "/rig 1", address + "=5000.rig",
                               "solo:" + address, address + "+64"}) {
       EXPECT_EQ(parse_login(login), login);
-      EXPECT_TRUE(names_tari_address(login)) << login;
+      EXPECT_EQ(coin_of_address_in(login), Coin::tari) << login;
     }
   }
   for (const std::string& login : std::vector<std::string>{
@@ -37,7 +37,7 @@ TEST(Login, PassesUntouchedInEveryFormThatPoolsTake) {
            "1BoatSLRHtKNngkdXEeobR76b53LETtpyT", "0x" + std::string(40, 'a'), "\u00e5sa.rig",
            "\U0001F680"}) {
     EXPECT_EQ(parse_login(login), login);
-    EXPECT_FALSE(names_tari_address(login));
+    EXPECT_NE(coin_of_address_in(login), Coin::tari);
   }
 }
 

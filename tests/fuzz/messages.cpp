@@ -167,7 +167,7 @@ void control_request(std::string_view input) {
 
   api::Site site;
   site.update({.seconds = 5, .workers = {{}}}, {});
-  require(!site.get(target, {}).body.empty(), "every request gets an answer");
+  require(!site.get({target}, {}).body.empty(), "every request gets an answer");
 }
 
 }  // namespace corella::fuzz

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/common/options.hpp"
+#include "cli/common/proof_check.hpp"
 #include "config/algorithm.hpp"
 #include "config/config_file.hpp"
 #include "config/foreign_flags.hpp"
@@ -9,6 +9,7 @@
 #include "config/values.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/temporary_folder.hpp"
 
@@ -113,8 +114,23 @@ void value(std::string_view input) {
       require(number >= 1 && number <= kFullIntensity, "a list keeps to its limits");
   });
   const std::array addresses{text, std::string{"0000:0e:00.0"}};
-  require(find_slot(text, addresses).value_or(0) < addresses.size(),
-          "a slot is one of those there");
+  unless_refused([&] {
+    require(find_slot(text, addresses).value_or(0) < addresses.size(),
+            "a slot is one of those there");
+  });
+}
+
+void batch_line(std::string_view input) {
+  cli::GraphOptions graph;
+  SettingTable table;
+  graph.declare(table);
+  for (const char* puzzle : {"cuckatoo10", "CR10"}) {
+    graph = {};
+    table.find("--algo")->set(puzzle);
+    table.find("--proof-size")->set("8");
+    require(cli::BatchCheck{graph}.judge(input).at("valid").is_boolean(),
+            "each line gets a verdict");
+  }
 }
 
 // One word a line.

@@ -16,6 +16,7 @@ void value(std::string_view input);
 void command_line(std::string_view input);
 void config_file(std::string_view input);
 void foreign_file(std::string_view input);
+void batch_line(std::string_view input);
 void tuning_file(std::string_view input);
 void cache_entry(std::string_view input);
 
@@ -29,7 +30,8 @@ inline constexpr std::array kTargets{
     Target{"values", value},          Target{"flags", command_line},
     Target{"config", config_file},    Target{"tuning", tuning_file},
     Target{"cache", cache_entry},     Target{"foreign", foreign_file},
-    Target{"proxy", proxy_replies},   Target{"control", control_request}};
+    Target{"proxy", proxy_replies},   Target{"control", control_request},
+    Target{"batch", batch_line}};
 
 inline void require(bool holds, const char* promise) {
   if (!holds) throw std::logic_error{promise};

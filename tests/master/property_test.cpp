@@ -68,7 +68,7 @@ class Bookkeeping {
     protocol::Job& work = work_[work_.size() - 1 - any_below(std::min(work_.size(), 2UL))];
     // Solving is the slow part, and every case has the same graphs.
     static std::map<std::pair<Bytes, std::uint64_t>, protocol::Solution> solved;
-    auto& known = solved[{work.pre_pow, work.first_nonce % kNoncesAtOnce}];
+    auto& known = solved[{must(work.pre_pow), work.first_nonce % kNoncesAtOnce}];
     if (known.proof.empty())
       known =
           solve_tiny({.pre_pow = work.pre_pow, .first_nonce = work.first_nonce % kNoncesAtOnce});

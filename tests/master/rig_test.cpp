@@ -206,7 +206,7 @@ TEST(Problems, NameTheLikelyCauseOfSharesThatAreRarerThanHourly) {
   };
   EXPECT_THAT(problems_at(85), IsEmpty());
   EXPECT_THAT(problems_at(86), ElementsAre(HasSubstr("too high for this rig")));
-  EXPECT_THAT(problems_at(16'384), ElementsAre(HasSubstr("scaled measure")));
+  EXPECT_THAT(problems_at(16'384), ElementsAre(HasSubstr("too high for this rig")));
 }
 
 }  // namespace

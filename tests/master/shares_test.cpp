@@ -1,7 +1,8 @@
-#include "master/rig/device_selection.hpp"
+#include "master/rig/card_order.hpp"
 #include "master/shares/job_book.hpp"
 #include "master/shares/journal.hpp"
 #include "tests/fixtures.hpp"
+#include "tests/temporary_folder.hpp"
 
 namespace corella::test {
 namespace {
@@ -196,6 +197,37 @@ TEST(DeviceSelection, InfersNoLostCardFromAListThatMayBeForThoseLeftOut) {
   const auto selected = select_devices({.vendor = "nvidia", .cards = {{}, {}, {}}}, rig);
   ASSERT_EQ(selected.size(), 3);
   EXPECT_THAT(selected[1].absence, HasSubstr("no device 2"));
+}
+
+TEST(DeviceSelection, RefusesABusThatNamesOneCardInHexAndAnotherInDecimal) {
+  const std::array<std::string, 3> buses{"0000:0a:00.0", "0000:10:00.0", "0000:01:00.0"};
+  for (const char* slot : {"10:00", "10:0"})
+    EXPECT_THAT(error_of([&] { return find_slot(slot, buses); }),
+                HasSubstr("Write 0000:10:00.0 or 0000:0a:00.0"));
+  for (const auto& [slot, card] :
+       {std::pair{"0000:10:00.0", 1}, {"16:0", 1}, {"0a:00", 0}, {"1:0", 2}})
+    EXPECT_EQ(find_slot(slot, buses), card) << slot;
+}
+
+TEST(CardLists, NeverGoToOtherCardsThanThoseTheyWereFor) {
+  const TemporaryFolder folder;
+  const auto cards = parse_cards({.intensity = {100, 50}, .stop_celsius = {0, 70}}, {});
+  const auto shifts = [&](const char* choices, const std::vector<std::string>& buses) {
+    protocol::Devices rig;
+    for (const auto& bus : buses) {
+      const auto gpu = static_cast<int>(rig.devices.size());
+      rig.devices.push_back({.id = formatted("cuda:{}", gpu), .gpu = gpu, .pci_address = bus});
+    }
+    const MiningSettings settings{.devices = parse_devices(choices), .cards = cards};
+    return may_have_shifted(settings, select_devices(settings, rig), folder.path());
+  };
+  EXPECT_TRUE(shifts("all", {"2:0"}));
+  EXPECT_FALSE(shifts("0,1", {"1:0", "2:0", "3:0"}));
+  EXPECT_TRUE(shifts("0,1", {"2:0", "3:0"}));
+  EXPECT_FALSE(shifts("0,1", {"1:0", "2:0"}));
+  EXPECT_FALSE(shifts("1:0,2:0", {"2:0"}));
+  EXPECT_EQ(strictest_of(cards).device.intensity, 50);
+  EXPECT_EQ(must(strictest_of(cards).temperature_limits).stop, 70);
 }
 
 TEST(DeviceSelection, TakesAnIntegratedGpuOnlyAloneOrByName) {

@@ -8,7 +8,7 @@ import tarfile
 from pathlib import Path
 
 from harness import CORELLA, PATIENCE, ROOT, Process, SystemTest, free_port, run, status_when
-from scripted_pool import GrinNode
+from scripted_pool import GrinNode, TariPool, serve
 
 PACKAGES = Path(CORELLA).parent
 
@@ -34,9 +34,11 @@ def unpacked(test, archive):
 
 
 def expect_mining(test, prefix):
-    miner = test.mine("--demo", program=[prefix / "bin/corella"])
-    miner.earns()
-    test.summary_of(miner)
+    for coin in ("GRIN", "XTM"):
+        miner = test.mine("--pool", test.start_pool("--coin", coin)[1], "--user", "me",
+                          program=[prefix / "bin/corella"])
+        miner.earns()
+        test.summary_of(miner)
 
 
 class AllPackages(SystemTest):
@@ -65,8 +67,8 @@ class Tarball(SystemTest):
         manual = output_of(self.program("groff"), "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n",
                            prefix / "share/man/man1/corella.1")
         self.assertNotIn("troff:", manual)
-        for flag in set(re.findall(r"--[a-z-]+", run("mine", "--help").stdout)):
-            self.assertIn(flag, manual)
+        for flag in set(re.findall(r"--[a-z-]+", run("mine", "--help-all").stdout)):
+            self.assertIn(flag.replace("--help-all", "--help"), manual)
 
 
 class Debian(SystemTest):
@@ -129,7 +131,7 @@ class HiveOs(SystemTest):
         self.addCleanup(pool.close)
         login = 'me@x.org/"rig" $(touch pwned)'
         self.launch(CUSTOM_URL=f"{dead}\r\n stratum+tcp://{pool.address}", CUSTOM_TEMPLATE=login,
-                    CUSTOM_PASS="", CUSTOM_ALGO="cuckootoo32",
+                    CUSTOM_PASS="", CUSTOM_ALGO="cuckatoo32",
                     CUSTOM_USER_CONFIG="--devices 'cpu, cpu'\r\n--edge-bits 15 --pass ''")
         status_when(self.port, lambda status: status["shares"]["accepted"] > 0
                     and all(worker["graphs_per_second"] for worker in status["workers"]))
@@ -137,14 +139,17 @@ class HiveOs(SystemTest):
         self.assertAlmostEqual(float(khs), sum(stats["hs"]) / 1000, places=8)
         self.assertEqual((len(stats["hs"]), stats["hs_units"], stats["temp"]), (2, "hs", [0, 0]))
         self.assertGreater(stats["ar"][0], 0)
-        self.assertEqual(stats["algo"], "cuckootoo15")
+        self.assertEqual(stats["algo"], "cuckatoo15")
         self.assertIn(stats["ver"], run("--version").stdout)
         self.assertIn(json.dumps(login), json.dumps(pool.requests))
         self.assertIn("accepted", (self.home / "log/miner/custom/corella/corella.log").read_text())
 
-    def test_stats_give_sensors_and_the_bus_in_decimal(self):
-        _, flags = self.scripted_card(celsius=61.4, fan_percent=40)
-        self.launch(CUSTOM_USER_CONFIG=f"--demo {flags[0]} {flags[1]}")
+    def test_stats_name_taris_algorithm_and_give_sensors_and_the_bus_in_decimal(self):
+        _, flags = self.scripted_card(celsius=61.6, fan_percent=40)
+        self.launch(CUSTOM_URL=serve(self, TariPool).address, CUSTOM_TEMPLATE="me",
+                    CUSTOM_ALGO="cuckaroo29",
+                    CUSTOM_USER_CONFIG=f"--devices cpu {flags[0]} {flags[1]}")
         status_when(self.port, lambda status: status["workers"][0]["celsius"])
         stats = self.stats()[1]
-        self.assertEqual([stats[key] for key in ("temp", "fan", "bus_numbers")], [[61], [40], [26]])
+        self.assertEqual([stats[key] for key in ("algo", "temp", "fan", "bus_numbers")],
+                         ["cuckaroo29", [62], [40], [26]])

@@ -129,11 +129,11 @@ class Zip(SystemTest):
         config.write_text(json.dumps({"api-port": port, "log-file": f"Z:{log}"}), "utf-8-sig")
         self.mine("--demo", "--config", f"Z:{config}")
         status_when(port, lambda status: status["shares"]["accepted"] > 0)
-        self.assertIn("<title>Corella", get(port, "/")[1])
+        self.assertIn("<title>Corella", get(port, "/", headers={"Accept": "text/html"})[1])
         until(lambda: "accepted" in log.read_text(), "the log")
 
     def test_the_batch_files_ask_for_a_pool_and_mine_once_they_have_one(self):
-        for name in ("mine_grin.bat", "mine_mwc.bat"):
+        for name in ("mine_tari.bat", "mine_grin.bat", "mine_mwc.bat"):
             def start(*arguments):
                 return subprocess.run(["wine", "cmd", "/c", name, *arguments], cwd=HOME, text=True,
                                       input="\n", capture_output=True, timeout=PATIENCE)
@@ -158,7 +158,8 @@ class Zip(SystemTest):
                         "--seconds", "1"], cwd=HOME, input=b"\n", capture_output=True)
         self.assertRegex((HOME / "report.txt").read_text(), r"Windows 10(?s:.*)graphs/s")
 
-    def test_alone_in_a_console_it_shows_how_to_start_and_waits(self):
+    def double_click(self, *dialogue):
+        """Each step is what to wait for, and what to type then. Returns the exit status."""
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         program = subprocess.Popen(corella(), stdin=theirs, stdout=theirs, stderr=theirs,
@@ -167,12 +168,18 @@ class Zip(SystemTest):
         self.addCleanup(program.kill)
         self.addCleanup(os.close, theirs)
         shown = b""
-        while b"window" not in without_controls(shown):
-            self.assertTrue(select.select([ours], [], [], PATIENCE)[0], shown)
-            shown += os.read(ours, 4096)
-        self.assertIn(b"mine_grin.bat", without_controls(shown))
-        # Wine takes the keys only once the program reads, and loses an Enter that comes sooner.
-        until(lambda: not termios.tcgetattr(theirs)[3] & termios.ICANON, "it to read")
-        self.assertIsNone(program.poll())
-        os.write(ours, b"\r")
-        self.assertEqual(program.wait(PATIENCE), 0)
+        for awaited, answer in dialogue:
+            while awaited.encode() not in without_controls(shown):
+                self.assertTrue(select.select([ours], [], [], PATIENCE)[0], shown)
+                shown += os.read(ours, 4096)
+            # Wine takes the keys only once the program reads, and loses an Enter that comes sooner.
+            until(lambda: not termios.tcgetattr(theirs)[3] & termios.ICANON, "it to read")
+            self.assertIsNone(program.poll())
+            os.write(ours, answer.encode() + b"\r")
+        return program.wait(PATIENCE)
+
+    def test_a_double_click_sets_up_the_first_time_and_mines_afterwards(self):
+        self.assertEqual(self.double_click(
+            ("Whichcoin?", "grin"), ("Whichpool?", "127.0.0.1:1"), ("Pasteit", "me"),
+            ("password", ""), ("Startmining", "n"), ("closethiswindow", "")), 0)
+        self.assertEqual(self.double_click(("closethiswindow", "")), 1)  # it has no GPU

@@ -99,17 +99,18 @@ TEST(Miner, GivesUpTheRunningGraphForANewTipAndReportsIt) {
   }};
   HangDetector hangs;
   Miner miner{{12, 42}, hangs, [&](const auto& message) {
-                switched.set_value(std::get<protocol::Switched>(message));
+                if (const auto* const report = std::get_if<protocol::Switched>(&message))
+                  switched.set_value(*report);
               }};
   auto ending =
       std::async(std::launch::async, [&] { return error_of([&] { miner.run(endless, [] {}); }); });
-  miner.assign({1, {1}, 0, 1, true});
+  miner.assign({1, Bytes{1}, 0, 1, true});
   running.get_future().wait();
-  miner.assign({2, {2}, 0, 0, true});
+  miner.assign({2, Bytes{2}, 0, 0, true});
   EXPECT_EQ(switched.get_future().get().job, 2);
   EXPECT_EQ(miner.progress().abandoned_graphs, 1);
   EXPECT_EQ(miner.progress().state, protocol::Activity::idle);
-  miner.assign({3, {3}, 0, 1, false});
+  miner.assign({3, Bytes{3}, 0, 1, false});
   EXPECT_EQ(ending.get(), "device: enough");
 }
 
@@ -124,7 +125,7 @@ TEST(Miner, RestsForTheShareOfTheTimeThatItsIntensityLeaves) {
   }};
   HangDetector hangs;
   Miner miner{{12, 42}, hangs, [](const auto&) {}, 20};
-  miner.assign({1, {1}, 0, 3, false});
+  miner.assign({1, Bytes{1}, 0, 3, false});
   EXPECT_EQ(error_of([&] { miner.run(slow, [] {}); }), "device: enough");
   EXPECT_GE(starts.at(2) - starts.at(0), 2 * 5 * kWork);
 }

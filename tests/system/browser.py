@@ -63,3 +63,14 @@ class Browser:
 
     def text(self):
         return self.evaluate("document.body?.innerText") or ""
+
+    def click(self, selector, count=1):
+        element = f"document.querySelector('{selector}')"
+        box = self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=count,
+                      x=box["x"] + 5, y=box["y"] + 9)
+
+    def press_enter(self):
+        self.call("Input.dispatchKeyEvent", type="keyDown", key="Enter", text="\r",
+                  windowsVirtualKeyCode=13)

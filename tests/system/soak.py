@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Mines with 8 CPU workers while a fault, a pause or a reload comes every few seconds.
 
-CI does not run it.
+Its pools are of Grin and of Tari. CI does not run it.
 
     tests/system/soak.py [SECONDS]
 """
@@ -18,7 +18,7 @@ import unittest
 from pathlib import Path
 
 from harness import SystemTest, free_port, run
-from scripted_pool import GrinNode, GrinPool
+from scripted_pool import GrinNode, GrinPool, TariPool
 from test_control import TOKEN, order
 
 SECONDS = float(sys.argv[1]) if len(sys.argv) > 1 else 600
@@ -31,14 +31,20 @@ def footprint(process_id):
 
 
 def is_valid(share, header):
-    return run("verify", "--edge-bits", 17, "--pre-pow", header, "--nonce", share["nonce"],
-               "--proof", share["pow"]).returncode == 0
+    graph = (("--algo", "CR15", "--mining-hash", header, "--nonce", "0x" + share["nonce"])
+             if "blob" in share else
+             ("--edge-bits", 15, "--pre-pow", header, "--nonce", share["nonce"]))
+    return run("verify", *graph, "--proof", share["pow"]).returncode == 0
+
+
+def header_of(job_or_share):
+    return job_or_share.get("pre_pow") or job_or_share.get("blob")
 
 
 class Soak(SystemTest):
     def test_it_keeps_earning_and_leaks_nothing(self):
         chance = random.Random(7)
-        pools = [GrinNode(), GrinPool()]
+        pools = [GrinNode(), GrinPool(), TariPool()]
         port, file = free_port(), self.config("")
 
         def prefer(pool):
@@ -46,9 +52,9 @@ class Soak(SystemTest):
             file.write_text(json.dumps({"pool": [each.address for each in ranked], "user": "soak"}))
 
         prefer(pools[0])
-        miner = self.start("mine", "--devices", ",".join(["cpu"] * 8), "--edge-bits", 17,
+        miner = self.start("mine", "--devices", ",".join(["cpu"] * 8), "--edge-bits", 15,
                            "--config", file, "--api-port", port, "--api-token", TOKEN,
-                           "--timeout", 2, "--status-seconds", 0.5)
+                           "--intensity", 10, "--timeout", 2, "--status-seconds", 0.5)
         miner.earns(worker=7)
 
         def strike(fault):
@@ -61,7 +67,7 @@ class Soak(SystemTest):
             pool.reset()
 
         def change_difficulty(pool):
-            pool.difficulty = chance.choice([1, 1.0, "2", 4])
+            pool.difficulty = chance.choice([1, 2] if pool is pools[2] else [1, 1.0, "2", 4])
             pool.new_template()
 
         def pause(pool):
@@ -80,7 +86,7 @@ class Soak(SystemTest):
 
         def reuse_job_id(pool):
             with pool.lock:
-                first, headers = len(pool.shares), [job["pre_pow"] for job in pool.jobs]
+                first, headers = len(pool.shares), list(map(header_of, pool.jobs))
                 pool.new_tip(reorganise=True)
             time.sleep(0.5)
             # These may have crossed the new job on the way, and be for the old one of that id.
@@ -124,18 +130,19 @@ class Soak(SystemTest):
         miner.earns()
         summary = self.summary_of(miner)
 
-        shares = pools[0].shares + pools[1].shares
+        shares = [share for pool in pools for share in pool.shares]
+        self.assertTrue(all(pool.shares for pool in pools))
         quarter = len(footprints) // 4
         early, late = (tuple(map(max, zip(*part)))
                        for part in (footprints[:quarter], footprints[-quarter:]))
         duplicates = len(shares) - len({(share["nonce"], *share["pow"]) for share in shares})
         print(f"faults {sum(struck.values())} {dict(struck)}\nshares {summary['shares']}\n"
-              f"the pools got {len(shares)}, with {duplicates} duplicates\n"
+              f"the pools got {[len(pool.shares) for pool in pools]}; duplicates {duplicates}\n"
               f"restarts {[worker['restarts'] for worker in summary['workers']]}\n"
               f"the master's KiB and descriptors: first quarter {early}, last quarter {late}")
         self.assertEqual((summary["shares"]["invalid"], duplicates), (0, 0))
         crossed = [share for share in shares
-                   if share["pre_pow"] and not is_valid(share, share["pre_pow"])]
+                   if header_of(share) and not is_valid(share, header_of(share))]
         print(f"{len(crossed)} crossed a job that took over their id")
         for share in crossed:
             self.assertTrue(any(is_valid(share, header)

@@ -3,13 +3,16 @@
 import contextlib
 import http.client
 import json
+import re
 import socket
 import subprocess
 import threading
 import time
 
-from harness import PATIENCE, ROOT, SystemTest, free_port, get, run, status_when, until
-from scripted_pool import GrinNode
+from harness import PATIENCE, ROOT, SystemTest, free_port, get, status_when, until
+from scripted_pool import GrinNode, TariPool, serve
+
+MONITORING = ROOT / "examples/monitoring"
 
 
 def raw(port, request):
@@ -59,6 +62,7 @@ class Routes(SystemTest):
         until(lambda: get(self.port, "/health")[0] == 503, "bad health")
         self.assertEqual(json.loads(get(self.port, "/health")[1]),
                          {"healthy": False, "problems": ["No pool is sending jobs."]})
+        self.assertEqual(get(self.port, "/live")[0], 200)
 
     def test_only_small_reads_by_this_machines_name_are_answered(self):
         self.assertEqual(get(self.port, "/nowhere")[0], 404)
@@ -72,10 +76,32 @@ class Routes(SystemTest):
         with open("/proc/net/tcp") as sockets:
             self.assertIn(f"0100007F:{self.port:04X} 00000000:0000 0A", sockets.read())
 
-    def test_a_taken_port_is_an_error_with_a_remedy(self):
-        result = run("mine", "--demo", "--api-port", self.port)
-        self.assertEqual(result.returncode, 1)
-        self.assertIn("Choose another address or port", result.stderr)
+    def test_a_taken_port_stops_no_mining_and_is_served_once_it_is_free(self):
+        second = self.mine("--demo", "--api-port", self.port)
+        second.earns()
+        self.assertIn("Choose another address or port", second.all("status")[-1]["problems"][0])
+        self.miner.stop()
+        status_when(self.port, lambda status: status["demo"] and not status["problems"])
+
+    def test_the_tools_of_other_miners_find_the_speed_and_the_shares(self):
+        status_when(self.port, lambda status: status["graphs_per_second"])
+        answers = [get(self.port, path, headers={"Accept": "*/*"})[1]
+                   for path in ("/", "/summary", "/stat")]
+        for lolminer in map(json.loads, answers[:2]):
+            [algorithm] = lolminer["Algorithms"]
+            self.assertRegex(lolminer["Software"], "^Corella")
+            self.assertEqual((lolminer["Num_Algorithms"], lolminer["Workers"][0]["Power"]), (1, 0))
+            self.assertGreater(algorithm["Total_Performance"] * algorithm["Performance_Factor"], 0)
+            self.assertGreater(algorithm["Total_Accepted"], 0)
+            for figure in ("Performance", "Accepted", "Rejected", "Stales", "Errors"):
+                self.assertEqual(algorithm[f"Worker_{figure}"], [algorithm[f"Total_{figure}"]])
+        gminer = json.loads(answers[2])
+        [card] = gminer["devices"]
+        self.assertGreater(card["speed"], 0)
+        self.assertEqual(card["accepted_shares"], gminer["total_accepted_shares"])
+        self.assertEqual((card["rejected_shares"], card["power_usage"]), (0, 0))
+        self.assertNotRegex("".join(answers), '"me"|s3cret')
+        self.assertIn("<title>", get(self.port, "/", headers={"Accept": "text/html,*/*"})[1])
 
     def test_polling_and_held_connections_cost_no_share_and_no_job(self):
         done, answers = threading.Event(), []
@@ -123,30 +149,55 @@ class Metrics(SystemTest):
         _, address = self.start_pool("--difficulty", 2, "--block-seconds", 1,
                                      "--network-difficulty", 30 * cycles_a_block)  # C15 weighs 30
         miner = self.mine("--pool", address, "--api-port", port, "--rig-name", 'shed "2"')
-        status = status_when(port, lambda each: None not in each["earnings"].values())
+        status = status_when(port, lambda each: each["earnings"]["seconds_per_block"]
+                             and each["earnings"]["last_share_time"])
         earnings, seconds_a_cycle = status["earnings"], 42 / status["graphs_per_second"]
         self.assertAlmostEqual(earnings["seconds_per_share"], 2 * seconds_a_cycle)
         self.assertAlmostEqual(earnings["seconds_per_block"], cycles_a_block * seconds_a_cycle)
-        self.assertAlmostEqual(earnings["grin_per_day"], 60 * 86400 / earnings["seconds_per_block"])
+        self.assertEqual((earnings["grin_per_day"], earnings["coins_per_day"]), (None, None))
         self.assertLessEqual(status["time"] - status["seconds"], earnings["last_share_time"])
         metrics = get(port, "/metrics")[1]
         for sample in ('rig_info{name="shed \\"2\\"",state="mining"} 1', "pool_switches_total 0",
-                       f"network_difficulty {30 * cycles_a_block}", "expected_daily_grin ",
+                       f"network_difficulty {30 * cycles_a_block}",
+                       'chain_info{coin="Grin",algorithm="C15"} 1',
                        f'pool_info{{rank="0",pool="stratum+tcp://{address}",state="in_use"}} 1',
                        "pool_latency_seconds{", "last_share_timestamp_seconds 1"):
             self.assertIn(f"\ncorella_{sample}", metrics)
         self.assertEqual(self.summary_of(miner)["earnings"]["best_share_difficulty"],
                          max(each["difficulty"] for each in miner.all("share", outcome="accepted")))
 
-    def test_pass_promtool(self):
-        promtool = self.program("promtool", ROOT / ".deps/prometheus/usr/bin")
-        port = free_port()
-        card, flags = self.scripted_card(celsius=61, fan_percent=40, watts=250, graphs_a_report=1)
-        self.mine("--demo", "--api-port", port, *flags)
-        status_when(port, lambda status: status["workers"][0]["joules_per_graph"])
+    def promtool(self, *arguments, **options):
+        program = self.program("promtool", ROOT / ".deps/prometheus/usr/bin")
+        check = subprocess.run([program, *arguments], text=True, capture_output=True, **options)
+        self.assertEqual(check.returncode, 0, check.stdout + check.stderr)
+        return check.stdout + check.stderr
+
+    def test_a_real_coin_shows_its_profit_and_all_that_grafana_and_the_alerts_ask_for(self):
+        port, pool = free_port(), serve(self, TariPool)
+        pool.height = 400_000
+        pool.new_tip()
+        _, flags = self.scripted_card(celsius=61, fan_percent=40, watts=250, graphs_a_report=1)
+        self.start("mine", "--pool", pool.address, "--user", "me", "--devices", "cpu", *flags,
+                   "--api-port", port, "--network-speed", 20_000, "--coin-price", 0.01,
+                   "--electricity-cost", 0.2)
+        status = status_when(port, lambda each: each["earnings"]["coins_per_day"])
+        coins = 9817 * 180 * status["graphs_per_second"] / 20_000  # XTM a block, and blocks a day
+        for day in (status["earnings"], status["workers"][0]["earnings"]):
+            self.assertAlmostEqual(day["coins_per_day"] / coins, 1, places=3)
+            self.assertAlmostEqual(day["profit_per_day"], day["coins_per_day"] / 100 - 1.2)
+            self.assertIsNone(day["waits_for"])
         metrics = get(port, "/metrics")[1]
-        check = subprocess.run([promtool, "check", "metrics"], input=metrics, text=True,
-                               capture_output=True)
-        self.assertEqual((check.returncode, check.stdout + check.stderr), (0, ""))
+        self.assertEqual(self.promtool("check", "metrics", input=metrics), "")
         self.assertIn('corella_temperature_celsius{worker="0",device="cpu"} 61\n', metrics)
         self.assertIn('corella_fan_speed_ratio{worker="0",device="cpu"} 0.4\n', metrics)
+        for file in MONITORING.iterdir():
+            for name in re.findall(r"corella_\w+", file.read_text()):
+                self.assertIn(f"# TYPE {name} ", metrics)
+
+    def test_the_alerts_fire_for_a_sick_rig_alone_and_grafanas_queries_parse(self):
+        self.promtool("test", "rules", ROOT / "tests/data/alerts_test.yml")
+        panels = json.loads((MONITORING / "grafana.json").read_text())["panels"]
+        rules = [{"record": f"panel{each['id']}", "expr": each["targets"][0]["expr"]}
+                 for each in panels]
+        file = self.config(json.dumps({"groups": [{"name": "panels", "rules": rules}]}))
+        self.assertIn(f"{len(panels)} rules found", self.promtool("check", "rules", file))

@@ -137,7 +137,7 @@ class Standalone(SystemTest):
 
     def test_a_dry_run_shows_the_settings_but_not_the_password(self):
         [settings] = values("mine", "--dry-run", "--algo", "c31", "--pool", "a.test:1", "--pool",
-                            "stratum+ssl://b.test:2", "--user", "me", "--pass", "s3cret")
+                            "b.test:2", "--user", "me", "--pass", "s3cret")
         self.assertEqual([pool["user"] for pool in settings["pools"]], ["me", "me"])
         self.assertEqual(settings["edge_bits"], 31)
         self.assertNotIn("s3cret", json.dumps(settings))

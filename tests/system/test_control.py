@@ -126,6 +126,21 @@ class Controls(SystemTest):
         self.miner.earns()
         self.assertEqual((self.pool.connections, other.connections), (1, 0))
 
+    def test_a_reload_does_not_wait_for_a_pipe(self):
+        self.file.unlink()
+        os.mkfifo(self.file)
+        self.assertIn("is a pipe", order(self.port, "reload")[1]["error"])
+
+    def test_ctrl_z_stops_the_workers_too(self):
+        worker = self.miner.workers()[0]["process"]
+        self.miner.popen.send_signal(signal.SIGTSTP)
+        until(lambda: not is_running(worker), "the worker to end")
+        os.waitpid(self.miner.popen.pid, os.WUNTRACED)
+        self.miner.popen.send_signal(signal.SIGCONT)
+        self.miner.status_with(lambda each: each["workers"][0]["process"] not in (0, worker))
+        self.miner.earns()
+        self.assertEqual(self.miner.workers()[0]["restarts"], 0)
+
 
 class Terminal(SystemTest):
     def setUp(self):

@@ -74,21 +74,69 @@ class Dashboard(OnAPhone, SystemTest):
         self.assertEqual(self.count(browser, ".badge.bad, li.bad, p.bad, #temperature-chart"), 0)
         self.assertNotIn("_", browser.text())
 
-    def test_it_pauses_and_resumes_once_given_the_token(self):
+    def test_a_pool_that_has_sent_no_job_is_named_as_the_cause(self):
+        port, pool = free_port(), serve(self)
+        pool.silent = True
+        self.mine("--pool", pool.address, "--api-port", port, timeout=60)
+        status_when(port, is_in_state("starting"))
+        self.shows(self.open(port), "No pool has sent a job yet")
+
+    def test_one_button_pauses_and_resumes_by_mouse_or_keys_and_once_for_a_double_click(self):
         port = free_port()
-        self.mine("--demo", "--api-port", port, "--api-token", "sesame").earns()
+        miner = self.mine("--demo", "--api-port", port, "--api-token", "sesame")
+        miner.earns()
         browser = self.open(port)
         self.shows(browser, "A share every")
-        self.assertEqual(self.count(browser, "button:not([hidden])"), 0)
-        for text, button, words in (("sesam", "pause", "That token is wrong."),
-                                    ("e", "pause", "the cards' memory is free"),
-                                    ("", "resume", "Resumed.")):
-            browser.evaluate("document.getElementById('token').focus()")
-            browser.call("Input.insertText", text=text)
-            browser.evaluate(f"document.querySelector('#{button}:not([hidden])').click()")
-            self.shows(browser, words)
+        browser.click("#order")
+        self.shows(browser, "Type the API token first")
+        browser.call("Input.insertText", text="sesam")
+        browser.press_enter()
+        self.shows(browser, "That token is wrong.")
+        browser.call("Input.insertText", text="e")
+        self.assertEqual(browser.evaluate("refusal.textContent"), "")
+        browser.click("#order")
+        until(lambda: browser.evaluate("order.textContent") == "Resume", "the pause")
+        browser.click("#order", count=2)
+        until(lambda: browser.evaluate("order.ariaDisabled") == "false", "the button")
+        self.assertNotIn("Resumed.", miner.log)
+        self.assertEqual(browser.evaluate("document.activeElement.id"), "order")
+        self.shows(self.open(port), "Resume")  # with no token typed
+        browser.press_enter()
         status_when(port, is_in_state("mining"))
         self.assertEqual(browser.exceptions, [])
+
+    def test_a_miner_that_hangs_with_its_socket_open_is_not_shown_as_mining(self):
+        port = free_port()
+        miner = self.mine("--demo", "--api-port", port)
+        miner.earns()
+        browser = self.open(port)
+        self.shows(browser, "A share every")
+        miner.popen.send_signal(signal.SIGSTOP)
+        self.shows(browser, "The miner does not answer. It last did")
+        self.assertEqual(self.count(browser, "#state.good"), 0)
+        self.assertRegex(browser.text(), r"It last did [12]?\d s ago")  # before a request gives up
+        miner.popen.send_signal(signal.SIGCONT)
+        until(lambda: self.count(browser, "#state.good"), "the recovery")
+
+    def test_rejected_shares_turn_the_rig_and_its_pool_amber(self):
+        port, pool = free_port(), serve(self)
+        pool.refusal = {"code": -32502, "message": "no"}
+        self.mine("--pool", pool.address, "--api-port", port, timeout=600).wait_for("share", 2)
+        browser = self.open(port)
+        self.shows(browser, "it has rejected the last")
+        self.assertEqual(self.count(browser, "#state.warn, #pools .badge.warn"), 2)
+        self.assertIn(pool.address, browser.evaluate("summary.textContent"))
+
+    def test_the_legend_has_the_dashes_of_its_lines(self):
+        port = free_port()
+        self.mine("--demo", "--api-port", port, *self.scripted_card(graphs_a_report=1)[1],
+                  devices=",".join(["cpu"] * 8), timeout=60)
+        status_when(port, is_in_state("mining"))
+        browser = self.open(port)
+        until(lambda: self.count(browser, "#speed-chart path.dashed") == 2, "the chart")
+        self.assertEqual(browser.evaluate(
+            "[...document.querySelectorAll('#speed-chart .swatch')].filter((swatch) => "
+            "getComputedStyle(swatch).backgroundImage !== 'none').length"), 2)
 
 
 class DashboardOfARig(OnAPhone, SystemTest):
@@ -108,13 +156,16 @@ class DashboardOfARig(OnAPhone, SystemTest):
         self.shows(browser, "One graph in 42 holds a cycle")
         self.shows(browser, "It is what you are paid for")
 
-        browser.evaluate("getSelection().selectAllChildren(document.querySelector('#totals dd'))")
-        selected, summary = browser.evaluate("String(getSelection())"), "summary.textContent"
-        for _ in range(2):
-            before = browser.evaluate(summary)
-            until(lambda: browser.evaluate(summary) != before, "a refresh")
-        self.assertRegex(selected, r"\d")
-        self.assertEqual(browser.evaluate("String(getSelection())"), selected)
+        browser.evaluate("getSelection().selectAllChildren(document.body)")
+        self.shows(browser, "The figures stand still")
+        figures = browser.evaluate("totals.textContent + earnings.textContent")
+        answers = "performance.getEntriesByName(location + 'api/v1/status').length"
+        before = browser.evaluate(answers)
+        until(lambda: browser.evaluate(answers) > before + 1, "a refresh")
+        self.assertEqual(browser.evaluate("totals.textContent + earnings.textContent"), figures)
+        browser.evaluate("getSelection().empty()")
+        until(lambda: browser.evaluate("totals.textContent") not in figures, "new figures")
+        until(lambda: "stand still" not in browser.text(), "the sign to go")
 
     def test_its_charts_show_each_interval_and_fetch_only_what_is_new(self):
         browser = self.browser
@@ -151,6 +202,7 @@ class DashboardOfARig(OnAPhone, SystemTest):
         os.kill(self.miner.workers()[0]["process"], signal.SIGKILL)
         self.shows(browser, "Worker 0 (cpu) was restarted")
         until(lambda: browser.evaluate("state.textContent") == "Mining", "the recovery")
+        self.shows(browser, "Last error: it ended on signal 9")
         self.assertEqual(self.count(browser, "#notices .bad, #workers .bad"), 0)
         self.assertEqual(self.count(browser, "#events li"), self.count(browser, "#events time"))
         self.assertEqual(browser.exceptions, [])

@@ -94,6 +94,11 @@ class DriverAnswers(SystemTest):
         listed = json.loads(FaultyDriver(self).run("radeon", "devices", "--json").stdout)["devices"]
         self.assertIn(("opencl:0", "0000:0e:00.0"), [(d["id"], d["pci_address"]) for d in listed])
 
+    def test_launchers_find_the_cards_as_lolminer_lists_them(self):
+        listing = FaultyDriver(self).run("radeon", "--list-devices").stdout
+        self.assertRegex(listing, r"(?m)^Device \d:\n +Name: +AMD Radeon RX 6900 XT\n")
+        self.assertRegex(listing, r"(?s)Memory: +\d+ MByte\n +C32: .*CR29: ")
+
     def test_a_card_that_direct3d_lists_again_gets_no_number(self):
         driver = FaultyDriver(self)
         (driver.faults / "direct3d").touch()

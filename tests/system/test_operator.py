@@ -6,9 +6,9 @@ import pty
 import re
 import subprocess
 import sys
-from pathlib import Path
 
-from harness import CORELLA, SystemTest, run, until
+from harness import CORELLA, SystemTest, run, until, values
+from scripted_pool import serve
 
 
 class Console(SystemTest):
@@ -41,10 +41,10 @@ class Console(SystemTest):
         for part in ("Corella 0.", "Test pool: ", "Mining C15 on 2 devices", "Worker 1 (cpu): CPU"):
             self.assertIn(part, result.stderr)
         stamp, heading, first, _, total = result.stdout.splitlines()[:5]
-        self.assertRegex(stamp, r"^20\d\d-\d\d-\d\d \d\d:\d\d:\d\d  C15, mining, up 0:00:\d\d$")
-        self.assertEqual(heading.split(), "# Device State Graphs/s Fidelity Acc/Rej/Stale "
-                                          "Temp Watts Fan J/graph".split())
-        self.assertRegex(first, r"^ 0 +cpu +mining +[\d.]+ +[-\d.]+ +\d+/0/\d+( +-){4}$")
+        self.assertRegex(stamp, r"^20[-\d]{8} [:\d]{8}  Grin C15, mining, up 0:00:\d\d$")
+        self.assertRegex(" ".join(heading.split()),
+                         "^# Device State Graphs/s (Fidelity )?Acc/Rej/Stale Temp Watts Fan J/")
+        self.assertRegex(first, r"^ 0 +cpu +mining +[\d.]+ +([-\d.]+ +)?\d+/0/\d+( +-){4}$")
         self.assertEqual(len(first), len(heading))
         self.assertIn("Total", total)
         self.assertRegex(result.stdout, r"shares imply [\d.]+ \(95%: [\d.]+\s+to\s+[\d.]+\)")
@@ -59,9 +59,13 @@ class Console(SystemTest):
             *flags, "--rig-name", "r" * 64, "--digits", 4, "--pec", 0, "--electricity-cost", "0.5",
             "--speed-seconds", 1)
         self.assertLessEqual(max(map(len, result.stdout.splitlines())), 80)
-        self.assertRegex(result.stdout, r"0 +cpu +mining +\d+\.\d{4} +- +0/0/0 +61 C +250 +100%\n")
-        self.assertIn("electricity costs 6.00 a day", result.stdout)
+        self.assertRegex(result.stdout, r"0 +cpu +mining +\d+\.\d{4} +0/0/0 +61 C +250 +100%\n")
+        self.assertIn("A day: cost 6.00", result.stdout)
         self.assertRegex(result.stderr, r"Speed: [\d.]+ graphs/s \(")
+
+    def test_the_first_speed_does_not_wait_for_the_first_period(self):
+        miner = self.start(*self.LINE, "--status-seconds", 3600)
+        self.assertGreater(until(lambda: miner.all("status"), "it")[0]["graphs_per_second"], 0)
 
     def test_a_rigs_name_may_have_any_letters_but_no_controls(self):
         for name, shown in (("ферма é", "ферма é"), ("a\x1b[2J", r"a\x1b[2J")):
@@ -111,7 +115,8 @@ class Cards(SystemTest):
 
     def test_a_card_without_a_thermometer_mines_on_with_a_warning(self):
         _, flags = self.scripted_card()
-        miner = self.mine("--demo", "--tstop", 85, *flags)
+        flags[1].write_text(flags[1].read_text().replace("gpu=-1", "gpu=0"))
+        miner = self.mine("--demo", *flags)
         miner.wait_for_log("--tstop cannot protect it")
         self.becomes(miner, state="mining")
 
@@ -135,9 +140,26 @@ class Cards(SystemTest):
                           "memory", "--keepfree", 9, devices="cpu,cpu")
         miner.earns(worker=0)
         gentle = miner.status_with(lambda each: each["workers"][1]["graphs"] > 0)["workers"][1]
-        arguments = Path(f"/proc/{gentle['process']}/cmdline").read_text().replace("\0", " ")
-        for setting in ("--memory 2GiB", "--intensity 2", "--tmode memory", "--keepfree 9"):
-            self.assertIn(setting, arguments)
+        self.assertLess(gentle["graphs"] * 5, miner.workers()[0]["graphs"])
+        told = self.folder() / "told"
+        worker = self.fake_worker(f"print(*sys.argv, welcome, file=open({str(told)!r}, 'a'))")
+        self.mine("--demo", "--memory", "2GiB", "--keepfree", 9, "--worker-program", worker)
+        until(lambda: told.exists() and "welcome" in told.read_text(), "the worker")
+        for setting in ("--memory 2147483648B", '"keepfree_bytes":9437184'):
+            self.assertIn(setting, told.read_text())
+
+    def test_a_second_corella_on_a_card_says_so(self):
+        device = values("devices", "--edge-bits", 15)[0]["devices"][0]["id"]
+        if device == "cpu":
+            self.skipTest("there is no CUDA or OpenCL device")
+        self.mine("--demo", devices=device, timeout=60).earns()
+        self.mine("--demo", devices=device, timeout=60).wait_for_log("another Corella is mining")
+
+    def test_the_log_of_a_kernel_that_does_not_build_is_shown_once(self):
+        worker = self.fake_worker('send(type="log", level="error", message="no such type")\n'
+                                  'send(type="error", kind="compile", message="it did not build")')
+        miner = self.mine("--demo", "--worker-program", worker, timeout=0.3)
+        self.assertEqual((miner.finish(), miner.log.count("no such type")), (1, 1))
 
     def test_a_card_is_chosen_by_its_slot_in_hex_or_decimal(self):
         _, flags = self.scripted_card()
@@ -149,6 +171,16 @@ class Cards(SystemTest):
 class Watchdog(SystemTest):
     REASON = "$(touch x); `id` 'a b'"
 
+    def hook(self, then=""):
+        """A program, and a function that gives the arguments of each of its runs."""
+        script = self.config(f"#!{sys.executable}\nimport json, sys, time\n"
+                             "print(json.dumps(sys.argv[1:]), flush=True,"
+                             f" file=open(sys.argv[0] + '.out', 'a'))\n{then}", "my hook.py")
+        script.chmod(0o755)
+        calls = script.with_suffix(".py.out")
+        calls.touch()
+        return script, lambda: list(map(json.loads, calls.read_text().split("\n")[:-1]))
+
     def mine_on_dead_card(self, *flags):
         worker = self.fake_worker(f'send(type="error", kind="device", message={self.REASON!r})')
         return self.mine("--demo", "--worker-program", worker, *flags, timeout=0.3)
@@ -157,16 +189,21 @@ class Watchdog(SystemTest):
         self.assertEqual(self.mine_on_dead_card("--watchdog", "exit").finish(), 42)
 
     def test_the_script_gets_the_card_and_the_reason_through_no_shell(self):
-        script = self.config(f"#!{sys.executable}\nimport json, sys\n"
-                             "print(json.dumps(sys.argv[1:]),"
-                             " file=open(sys.argv[0] + '.out', 'a'))",
-                             "my reboot.py")
-        script.chmod(0o755)
+        script, calls = self.hook()
         self.mine_on_dead_card("--watchdogscript", script)
-        calls = script.with_suffix(".py.out")
-        until(lambda: calls.exists() and self.REASON in calls.read_text(), "the script")
-        self.assertIn(["cpu", f"device: {self.REASON}"],
-                      map(json.loads, calls.read_text().splitlines()))
+        until(lambda: ["cpu", f"device: {self.REASON}"] in calls(), calls)
+
+    def test_it_acts_when_all_cards_are_missing(self):
+        self.assertEqual(self.mine("--demo", "--watchdog", "exit", devices="cuda:99").finish(), 42)
+
+    def test_a_problem_that_lasts_runs_the_hook_and_so_does_its_end(self):
+        (script, calls), pool = self.hook(then="time.sleep(3)"), serve(self)
+        pool.up = False
+        miner = self.mine("--pool", pool.address, "--on-problem", script, timeout=0.3)
+        until(lambda: ["No pool is sending jobs.", "raised"] in calls(), calls)
+        pool.up = True
+        miner.earns()
+        until(lambda: ["No pool is sending jobs.", "cleared"] in calls(), calls)
 
     def test_a_script_that_the_system_will_not_start_is_reported(self):
         script = self.config("echo it has no first line to name its shell", "reboot")

@@ -49,7 +49,7 @@ class Proxy(SystemTest):
     def test_it_looks_up_the_names(self):
         proxy, pool = self.proxy(), serve(self)
         for host in ("pool.onion", "127.0.0.1"):
-            self.mine("--pool", f"{host}:{pool.port}", "--socks5", proxy.address).earns()
+            self.mine("--pool", f"{host}:{pool.port}", "--socks5", proxy.address, "--user=").earns()
         self.assertEqual(proxy.hosts, [b"pool.onion", bytes([127, 0, 0, 1])])
 
     def test_tls_through_it_checks_the_pools_name(self):
@@ -57,7 +57,7 @@ class Proxy(SystemTest):
         proxy, pool = self.proxy(), serve(self, tls=context)
 
         def mine(host, *flags):
-            return self.mine("--pool", f"stratum+ssl://{host}:{pool.port}", "--socks5",
+            return self.mine("--pool", f"stratum+ssl://{host}:{pool.port}", "--user=", "--socks5",
                              proxy.address, *flags, environment={"SSL_CERT_FILE": str(certificate)})
         mine("pool.onion").wait_for_log("mismatch")
         self.assertEqual(pool.requests, [])

@@ -221,8 +221,8 @@ class Settings(DryRuns, SystemTest):
                           for flag in ("--pool", "--imitate")], [True, False, True, True])
 
     def test_list_devices_needs_no_pool(self):
-        self.assertEqual(run("--list-devices", "--algo", "C31").stdout,
-                         run("devices", "--edge-bits", 31).stdout)
+        self.assertEqual(run("--list-devices", "--algo", "C31", "--json").stdout,
+                         run("devices", "--edge-bits", 31, "--json").stdout)
 
     def test_a_nearest_flag_is_named_only_for_a_likely_typo(self):
         for typo, flag in (("--intensty", "--intensity"), ("--pools", "--pool")):

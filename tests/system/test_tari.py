@@ -1,6 +1,8 @@
 """Tari is mined as Grin is, on pools of XMRig's kind."""
 
-from harness import SystemTest, run, until
+import json
+
+from harness import SystemTest, free_port, get, run, status_when, until
 from scripted_pool import GrinNode, TariBridge, TariPool, serve
 
 # Made up from a hash, so nobody has its keys.
@@ -92,6 +94,20 @@ class Tari(SystemTest):
             self.start(*flags, *choice).status_with(
                 lambda status: status["algorithm"] == "CR29" and status["state"] == "mining")
         self.start(*flags, "--algo", "C32").wait_for_log("its jobs are Tari's")
+
+    def test_the_command_line_of_tari_universe_runs_unchanged(self):
+        port, pool, log = free_port(), serve(self, TariPool), self.folder() / "lolminer.txt"
+        self.start("--algo", "CR29", f"--apiport={port}", "--apihost=127.0.0.1", "--pool",
+                   pool.address, "--user", f"{ADDRESS}/Tari-universe", "--log", "on", "--logfile",
+                   log, environment={
+                       "CORELLA_DEVICES": "cpu",
+                       "CORELLA_WORKER_PROGRAM": str(self.scripted_card(graphs_a_report=1)[1][1])})
+        status_when(port, lambda status: status["graphs_per_second"])
+        [algorithm] = json.loads(get(port, "/")[1])["Algorithms"]
+        self.assertEqual(algorithm["Algorithm"], "Cuckaroo 29")
+        self.assertGreater(algorithm["Total_Performance"], 0)
+        self.assertEqual(pool.requests[0]["params"]["login"], f"{ADDRESS}/Tari-universe")
+        until(lambda: "Mining on" in log.read_text(), "the log")
 
     def test_the_test_pool_serves_each_coin(self):
         for coin, name in (("XTM", "Tari"), ("EPIC", "Epic Cash")):

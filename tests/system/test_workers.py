@@ -83,9 +83,10 @@ class WorkerFaults(SystemTest):
         miner.earns()
 
     def test_too_little_memory_is_the_reason_given(self):
-        miner = self.mine("--demo", "--memory", "1KiB", timeout=0.2)
+        miner = self.start("mine", "--pool", self.start_pool()[1], "--devices", "cpu",
+                           "--memory", "900MiB", "--timeout", 0.2)  # enough for another coin
         self.assertEqual(miner.finish(), 1)
-        self.assertIn("out_of_memory: cpu: C15 needs 8.0 KiB of memory, and 1.0 KiB", miner.log)
+        self.assertIn("out_of_memory: cpu: C32 needs 1.0 GiB of memory, and 900.0 MiB", miner.log)
 
 
 class WorkerPort(SystemTest):
@@ -115,6 +116,34 @@ class WorkerPort(SystemTest):
         for solution in solutions:
             self.assertEqual(run("verify", "--edge-bits", 14, "--pre-pow", "00", "--nonce",
                                  solution["nonce"], "--proof", solution["proof"]).returncode, 0)
+
+    def dialogue(self, *messages):
+        """What a worker says to these, until it has a solution or has gone."""
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            address = f"127.0.0.1:{listener.getsockname()[1]}"
+            with subprocess.Popen([CORELLA, "worker", "--device", "cpu", "--master", address],
+                                  stderr=subprocess.DEVNULL):
+                with listener.accept()[0] as connection, connection.makefile("rw") as link:
+                    connection.settimeout(PATIENCE)
+                    print(*map(json.dumps, messages), sep="\n", file=link, flush=True)
+                    heard = []
+                    for message in map(json.loads, link):
+                        heard.append(message)
+                        if message["type"] == "solution":
+                            break
+                    return heard
+
+    def test_a_job_may_give_the_keys_of_one_graph(self):
+        keys = ["5d869ae27494696c", "00cbd3d38a013269", "ba7c8d12fef80ffc", "955b4761ba671c90"]
+        welcome = dict(type="welcome", version=1, edge_bits=10, proof_size=8)
+        job = dict(type="job", id=7, keys=keys, first_nonce=3, nonce_count=9, new_tip=True)
+        heard = self.dialogue(welcome, job)
+        self.assertIn({"type": "exhausted", "job": 7}, heard)
+        self.assertEqual(heard[-1], dict(type="solution", job=7, nonce=3,
+                                         proof=[46, 120, 175, 182, 399, 601, 656, 949]))
+        for wrong in ({"keys": keys[1:]}, {"pre_pow": "00"}):
+            last = self.dialogue({**welcome, "edge_bits": 18}, {**job, **wrong})[-1]
+            self.assertEqual((last["type"], last["kind"]), ("error", "protocol"))
 
     def test_a_worker_refuses_another_version_with_a_typed_error(self):
         with socket.create_server(("127.0.0.1", 0)) as listener:
