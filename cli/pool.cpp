@@ -68,7 +68,9 @@ class Pool final : public Command {
                 [this](const auto& text) { rules_.coin = parse_algorithm(text).coin(); });
     table.value("--pre-pow,--mining-hash", "HEX", "Serve this header for ever, not a moving chain",
                 [this](const auto& text) { rules_.pre_pow = parse_header(text, rules_.coin); });
-    const auto above_zero = [](auto flag, auto text) { return parse_integer(flag, text, 1); };
+    const auto above_zero = [](const auto& flag, const auto& text) {
+      return parse_integer(flag, text, 1);
+    };
     field(table, "--difficulty", "D", "The least difficulty of a share (1)",
           rules_.share_difficulty, above_zero);
     field(table, "--network-difficulty", "D", "The least scaled difficulty of a block (16384000)",

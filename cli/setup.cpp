@@ -18,6 +18,7 @@ namespace corella::cli {
 namespace {
 
 constexpr int kDashboardPort = 8020;
+constexpr std::size_t kMoneroLetters = 95;
 
 // By each coin's ticker.
 Json known_pools() {
@@ -106,6 +107,14 @@ std::string ask_for_login(const Chain& chain, const Json& pool, const std::strin
         (owner != chain.coin || pool.value("pays_in_another_coin", false)))
       throw Error{Fault::usage, "That is a {} address, which this pool does not pay to.",
                   chain_of(owner).name};
+    const bool is_other_coins = pool.value("pays_in_another_coin", false);
+    const bool is_doubtful =
+        is_other_coins
+            ? login.find_first_of("./+=") < kMoneroLetters || login.size() < kMoneroLetters
+            : owner == Coin::unknown && chain.fault_in_address != nullptr && !login.empty();
+    if (is_doubtful &&
+        !confirm("That is no whole address. Is it the name of your account there?", false))
+      throw Error{Fault::usage, "Copy the address from your wallet again."};
     return login;
   });
 }
@@ -163,7 +172,11 @@ class Setup final : public Command {
       if (path_.empty()) return 0;
     }
     replace_file(platform::path_of(path_), json_text(settings, 2) + '\n', true);
-    print("\nSaved. To mine with it, run:\n  corella mine --config \"{}\"", legible(path_));
+    print(
+        "\nSaved. To mine with it, run:\n  \"{}\" mine --config \"{}\"",
+        legible(
+            std::filesystem::weakly_canonical(platform::path_of(platform::own_program())).string()),
+        legible(path_));
     if (!confirm("Start mining now?", true)) return 0;
 
     SettingSources sources{{{"config", {path_}}}, take_environment(), check_plans};

@@ -5,6 +5,7 @@
 
 #include "cli/common/proof_check.hpp"
 #include "console/output.hpp"
+#include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/log.hpp"
 
@@ -30,6 +31,8 @@ bool verify_standard_input(const GraphOptions& graph) {
     all_are_valid = all_are_valid && verdict["valid"] == true;
     print_line(json_text(verdict));
   }
+  if (std::cin.bad())
+    throw Error{Fault::system, "cannot read standard input. Give it a file or a pipe."};
   return all_are_valid;
 }
 

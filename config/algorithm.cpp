@@ -83,7 +83,7 @@ void AlgorithmChoice::declare(SettingTable& table) {
 
 void AlgorithmChoice::declare_proof_size(SettingTable& table) {
   field(table, "--proof-size", "L", "Edges in a cycle; even (42)", proof_size,
-        [](auto flag, auto text) {
+        [](const auto& flag, const auto& text) {
           const unsigned size = whole_number(2, UINT32_MAX - 1)(flag, text);
           if (size % 2 == 0) return size;
           throw Error{Fault::usage, "{}: {} is odd, and every cycle here is even. Try {}.", flag,

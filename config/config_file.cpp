@@ -49,7 +49,8 @@ class Parser final : public Json::json_sax_t {
   }
 
   bool string(std::string& text) override {
-    if (trimmed(text).find_first_of("\b\f\n\r\t") == std::string::npos) return add(text);
+    // Only those at its end are white space that came with pasting.
+    if (text.find_first_of("\b\f\n\r\t") >= text.find_last_not_of(" \n\r\t") + 1) return add(text);
     throw Error{Fault::usage, "{}: {}", place(), kBackslashes};
   }
   bool number_integer(std::int64_t number) override { return add(std::to_string(number)); }

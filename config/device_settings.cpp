@@ -51,7 +51,7 @@ void DeviceSettings::declare_plan(SettingTable& table) {
       .shown_as("shared_memory_bytes");
   field(table, "--imitate", "sm_75|sm_86|sm_89",
         "Run within a GeForce card's limits, to measure its plan", imitated,
-        [](auto, std::string_view text) { return lower_case(trimmed(text)); });
+        [](const auto&, std::string_view text) { return lower_case(trimmed(text)); });
   field(table, "--rounds", "N", "Trim for exactly N rounds, with no screen", rounds,
         whole_number(1, kMostRounds));
   field(table, "--tuning", "NAME=VALUE,...", "Override launch shapes and plan settings", tuning,
@@ -93,7 +93,7 @@ void DeviceSettings::take(std::string_view json) {
     }
   }
   if (intensity < 1 || intensity > kFullIntensity || rounds > kMostRounds)
-    throw Error{Fault::protocol, "the setting \"intensity\" or \"rounds\" is out of its range"};
+    throw Error{Fault::protocol, R"(the setting "intensity" or "rounds" is out of its range)"};
 }
 
 std::vector<std::string> DeviceSettings::flags() const {

@@ -16,16 +16,17 @@ namespace utf = boost::nowide::utf;
 
 // Spaces that do not break, and characters without width, as web pages and chats have them.
 constexpr std::u32string_view kUnseen =
-    U" \t\r\n\u00a0\u00ad\u2007\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff";
+    U" \t\r\n\u00a0\u00ad\u2002\u2003\u2007\u2009\u200a\u200b\u200c\u200d\u200e\u200f"
+    U"\x202a\x202b\x202c\x202d\x202e\u202f\u2060\x2066\x2067\x2068\x2069\u3000\ufeff";
 constexpr std::u32string_view kQuotes = U"\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb";
 constexpr const char* kAfterAccount = "./+#=";  // the rig's name or a difficulty follows
 
 // What manuals write in place of an address, less their "your" and "my".
 constexpr auto kPlaceholders =
     std::to_array<std::string_view>({"wallet", "address", "walletaddress", "walletid", "login",
-                                     "user", "username", "account", "value"});
-constexpr auto kCoinsInPlaceholders =
-    std::to_array<std::string_view>({"your", "my", "grin", "mwc", "epic", "tari", "xtm", "here"});
+                                     "user", "username", "account", "value", "email"});
+constexpr auto kCoinsInPlaceholders = std::to_array<std::string_view>(
+    {"your", "my", "grin", "mwc", "epic", "tari", "xtm", "xmr", "monero", "put", "here"});
 
 std::string_view account_in(std::string_view login) {
   if (lower_case(login).starts_with("solo:")) login.remove_prefix(login.find(':') + 1);
@@ -39,7 +40,9 @@ bool is_placeholder(std::string_view account) {
       words, [](const auto& word) { return std::ranges::count(kCoinsInPlaceholders, word) > 0; });
   auto core = join(words, "");
   const bool is_addressed = lower_case(account).starts_with("your");
-  if (core.starts_with("your")) core.erase(0, 4);
+  for (const auto filler : kCoinsInPlaceholders) {
+    if (is_addressed && core.starts_with(filler)) core.erase(0, filler.size());
+  }
   // In lower case, a single word such as "user" may be somebody's account.
   const bool stands_out =
       is_addressed || account != lower_case(account) || core.starts_with("wallet");
@@ -73,12 +76,19 @@ std::string cleaned(std::string_view text) {
 std::string parse_login(std::string_view text) {
   std::string login = cleaned(text);
   const auto account = account_in(login);
+  if (login.empty() && !trimmed(text).empty())
+    throw Error{Fault::usage,
+                "--user: the login has only quotes or invisible characters. Type it again."};
   if (login.find('@') == std::string::npos ? is_placeholder(account) : account.starts_with('$')) {
     throw Error{Fault::usage,
                 "--user: {} is a placeholder, and would earn you nothing. Put your wallet or pool "
                 "login in its place.",
                 account};
   }
+  if (login.find("...") != std::string::npos || login.find("\u2026") != std::string::npos)
+    throw Error{
+        Fault::usage,
+        "--user: this address is shortened with dots. Copy the whole of it from your wallet."};
   if (account.empty() && !login.empty()) {
     throw Error{Fault::usage,
                 "--user: \"{}\" has a rig's name but no wallet before it, and would earn you "

@@ -59,11 +59,14 @@ void place_lone_flags(PoolFlags& flags) {
   }
 }
 
+// 2 where the server has shown who it is, 1 for TLS alone, and 0 for none.
+int protection_of(const PoolSettings& pool) {
+  if (!pool.tls) return 0;
+  return pool.checks_certificate || pool.fingerprint ? 2 : 1;
+}
+
 // A password that is given once goes only to pools that know the same user, and guard it alike.
 void refuse_stray_password(const std::vector<PoolSettings>& pools) {
-  const auto protection_of = [](const PoolSettings& pool) {
-    return std::pair{pool.tls, pool.tls && (pool.checks_certificate || pool.fingerprint)};
-  };
   for (const PoolSettings& pool : pools) {
     if (!is_secret(pool.password) ||
         (pool.user == pools[0].user && protection_of(pool) == protection_of(pools[0])))
@@ -71,9 +74,8 @@ void refuse_stray_password(const std::vector<PoolSettings>& pools) {
     throw Error{
         Fault::usage,
         "--pass is given once, but {} and {} differ in their {}, and both would get it. Give it "
-        "once "
-        "for each pool, and empty for a pool that has none: --pass PASSWORD --pass= on a command "
-        R"(line, or "pass": ["PASSWORD", ""] in a file.)",
+        "once for each pool, and empty for a pool that has none: --pass PASSWORD --pass= on a "
+        R"(command line, "pass": ["PASSWORD", ""] in a file, or x in a variable.)",
         to_string(pools[0]), to_string(pool), pool.user == pools[0].user ? "TLS" : "logins"};
   }
 }
@@ -138,6 +140,27 @@ std::vector<PoolSettings> parse_pools(PoolFlags flags) {
   if (!flags.users.empty() && std::ranges::all_of(flags.users, is_empty))
     log::warning("--user is empty, so no login is sent. Only your own node pays you without one.");
   return pools;
+}
+
+void refuse_diverted_password(PoolFlags meant, const std::vector<PoolSettings>& pools) {
+  const bool names_login = !meant.users.empty();
+  if (!names_login) meant.users = {"anyone"};
+  if (meant.pools.empty() && meant.servers.empty()) {
+    meant.pools.assign(pools.size(), "anywhere:1");
+    meant.ports.clear();
+  }
+  const auto originals = parse_pools(std::move(meant));
+  for (const PoolSettings& pool : pools) {
+    const auto is_as_meant = [&](const PoolSettings& original) {
+      return original.password == pool.password && (!names_login || original.user == pool.user) &&
+             protection_of(original) <= protection_of(pool);
+    };
+    if (!is_secret(pool.password) || std::ranges::any_of(originals, is_as_meant)) continue;
+    throw Error{Fault::usage,
+                "{} would get a password that was set for another login, or for a pool with better "
+                "TLS. Give --pass for this pool, or --pass= for none.",
+                to_string(pool)};
+  }
 }
 
 bool lacks_port(std::string_view pool) {

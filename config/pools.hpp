@@ -33,6 +33,10 @@ struct PoolFlags {
 // In order of preference. Throws a usage Error.
 [[nodiscard]] std::vector<PoolSettings> parse_pools(PoolFlags flags);
 
+// `meant` is what stands beside the passwords, which may name no pool or no login. Throws a usage
+// Error if one of them would go to another login than there, or with less protection.
+void refuse_diverted_password(PoolFlags meant, const std::vector<PoolSettings>& pools);
+
 // Whether a pool's address lacks its port, which --port must then give.
 [[nodiscard]] bool lacks_port(std::string_view pool);
 

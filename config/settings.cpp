@@ -27,13 +27,24 @@ std::optional<OnDeadCard> parse_watchdog(std::string_view text) {
   throw Error{Fault::usage, "--watchdog: choose exit, script or off."};
 }
 
-// 0 turns these two off.
+// 0 turns it off.
 std::optional<Duration> parse_period(std::string_view flag, std::string_view text) {
   return is_zero(text) ? std::nullopt : std::optional{parse_time(flag, text)};
 }
 
-std::optional<double> parse_figure(std::string_view flag, std::string_view text) {
-  return is_zero(text) ? std::nullopt : std::optional{parse_amount(flag, text)};
+double parse_price(std::string_view flag, std::string_view text) {
+  return is_zero(text) ? 0 : parse_amount(flag, text);
+}
+
+// Explorers write 23400 as 23.4k.
+double parse_speed(std::string_view flag, std::string_view text) {
+  auto number = lower_case(trimmed(text));
+  const bool is_in_thousands = number.ends_with('k');
+  if (is_in_thousands) number.pop_back();
+  if (number.find(',') == std::string::npos)
+    return parse_amount(flag, number) * (is_in_thousands ? 1000 : 1);
+  throw Error{Fault::usage, "{}: a comma could mean two things. Write it like 23400 or 23.4k.",
+              flag};
 }
 
 // lolMiner's further values are for the other coin in dual mining.
@@ -86,14 +97,14 @@ void declare_pools(SettingTable& table, Settings& all) {
   table.section("Pools");
   each("--pool,--url,-o", "HOST:PORT",
        "A pool, after stratum+ssl:// for TLS; repeat it for backups", given.pools,
-       [](auto, const auto& text) {
+       [](const auto&, const auto& text) {
          return lacks_port(text) ? PoolAddress{} : parse_pool_address(text);
        })
       .replaces({"server", "port", "demo"})
       .basic()
       .shown_as("pools", [&all] { return json_of_pools(all.mining); });
   each("--user,-u", "LOGIN", "Your address or account, for all pools or for each", given.users,
-       [](auto, const auto& text) { return parse_login(text); })
+       [](const auto&, const auto& text) { return parse_login(text); })
       .basic();
   each("--pass", "PASSWORD", "The password, if the pool wants one", given.passwords, as_typed)
       .secret()
@@ -103,7 +114,7 @@ void declare_pools(SettingTable& table, Settings& all) {
       .implies("on");
   each("--tls-fingerprint", "SHA256|none",
        "Trust this certificate alone, for all pools or one for each", given.fingerprints,
-       [](auto, const auto& text) { return parse_fingerprint(text); });
+       [](const auto&, const auto& text) { return parse_fingerprint(text); });
   each("--tls-verify,--ssl_verification", "on|off",
        "Check the certificate, for all pools or for each (on)", given.certificate_checks,
        parse_switch)
@@ -145,7 +156,7 @@ void declare_work(SettingTable& table, Settings& all) {
               all.list_algorithms)
       .shown_as("");
   field(table, "--start-nonce", "N", "Replay from this nonce (random)", all.mining.start_nonce,
-        [](auto flag, auto text) { return parse_integer(flag, text); });
+        [](const auto& flag, const auto& text) { return parse_integer(flag, text); });
   field(table, "--seconds", "S", "Stop after this long (never)", all.duration, parse_time);
 }
 
@@ -196,7 +207,9 @@ void declare_cards(SettingTable& table, Settings& all) {
     });
   };
   const auto numbers = [](unsigned least, unsigned most) {
-    return [=](auto flag, auto text) { return parse_number_list(flag, text, least, most); };
+    return [=](const auto& flag, const auto& text) {
+      return parse_number_list(flag, text, least, most);
+    };
   };
   const auto limit = [](unsigned TemperatureLimits::* which) {
     return [=](const CardSettings& card) {
@@ -263,15 +276,15 @@ void declare_watching(SettingTable& table, Settings& all) {
 void declare_earnings(SettingTable& table, Prices& prices) {
   table.section("Earnings");
   field(table, "--network-speed", "GRAPHS/S", "The whole network's, as explorers show it",
-        prices.network_graphs_per_second, parse_figure)
+        prices.network_graphs_per_second, parse_speed)
       .reloaded()
       .basic();
   field(table, "--coin-price", "PRICE", "Show the income at this price of a coin", prices.of_coin,
-        parse_figure)
+        parse_price)
       .reloaded()
       .basic();
   field(table, "--electricity-cost,--electricity_cost", "PRICE",
-        "Show the cost and the profit at this price of a kWh", prices.of_kwh, parse_figure)
+        "Show the cost and the profit at this price of a kWh", prices.of_kwh, parse_price)
       .reloaded()
       .basic();
 }

@@ -36,10 +36,8 @@ struct Settings {
   AlgorithmChoice algorithm;
   std::optional<Algorithm> benchmark;
   MiningSettings mining;
-  bool demo = false;
   std::optional<Duration> duration;
 
-  std::optional<OnDeadCard> watchdog;
   std::string watchdog_script;
   std::string problem_program;
   Address api{"127.0.0.1"};
@@ -50,13 +48,15 @@ struct Settings {
   std::optional<Duration> status_period = std::chrono::seconds{30};
   std::optional<Duration> speed_period;
   StatusStyle style;
+  std::optional<OnDeadCard> watchdog;
   log::Level log_level = log::Level::info;
   std::optional<bool> logs_to_file;
   std::string given_log_file;
-  bool no_colour = false;
-  bool json = false;
 
   std::string config_path;
+  bool no_colour = false;
+  bool json = false;
+  bool demo = false;
   bool dry_run = false;
   bool list_devices = false;
   bool list_algorithms = false;

@@ -31,13 +31,21 @@ std::vector<Assignment> variables_of(const Setting& row) {
        number <= (row.form == Setting::Form::repeated ? kMostNumberedVariables : 1); ++number) {
     const auto name = row.variable() + (number > 1 ? formatted("_{}", number) : "");
     const char* const value = std::getenv(name.c_str());
-    const std::string text{trimmed(value != nullptr ? value : "")};
+    std::string text{trimmed(value != nullptr ? value : "")};
+    // Kubernetes sets such a variable for a service that is named after Corella.
+    if (name.ends_with("_PORT") && text.starts_with("tcp://")) text.clear();
     found.push_back(
         {row.name(), row.name() == "pool" ? split(text, ", ") : std::vector{text}, name});
     if (!text.empty()) kept = number;
     if (row.is_secret) platform::unset_variable(name);
   }
   found.resize(kept);
+  for (const Assignment& each : found) {
+    if (row.name() == "user" && each.values[0].empty())
+      throw Error{Fault::usage,
+                  "{} is empty, so that pool would pay nobody. Set a login for each pool.",
+                  each.place};
+  }
   return found;
 }
 
@@ -57,9 +65,32 @@ std::size_t pools_before_password(const std::vector<Assignment>& given) {
   std::size_t pools = 0;
   for (const Assignment& each : given) {
     if (each.name == "pass") return pools;
+    if (each.name == "user" && pools == 0) break;  // then a password may precede its pool too
     if (each.name == "pool" || each.name == "server") pools += each.values.size();
   }
   return 0;
+}
+
+// A flag or a variable may replace the pool or the login that a password was written beside.
+void guard_passwords(const std::vector<Assignment>& lower, const std::vector<Assignment>& higher,
+                     const Settings& all) {
+  Settings alone;
+  const SettingTable table = table_of(alone);
+  const auto is_about_pools = [&](const Assignment& each) {
+    return table.find(each.name)->member == "pools";
+  };
+  const auto has_password = [](const auto& layer) {
+    return std::ranges::count(layer, "pass", &Assignment::name) > 0;
+  };
+  if (!has_password(lower) || has_password(higher) ||
+      std::ranges::none_of(higher, is_about_pools) ||
+      std::ranges::none_of(all.mining.pools, is_secret, &PoolSettings::password))
+    return;
+  std::vector<Assignment> meant;
+  std::ranges::copy_if(lower, std::back_inserter(meant), is_about_pools);
+  table.apply(meant);
+  alone.pool_flags.pools_before_password = pools_before_password(meant);
+  refuse_diverted_password(alone.pool_flags, all.mining.pools);
 }
 
 void require_program(std::string_view flag, const std::string& path) {
@@ -130,10 +161,10 @@ Settings SettingSources::read() const {
   const auto from_environment = left_by(from_flags, table.resolved(environment), table);
   auto given = from_environment;
   std::ranges::copy(from_flags, std::back_inserter(given));
-  std::vector<Assignment> from_file;
+  std::vector<Assignment> in_file;
   if (const auto path = std::ranges::find(given, "config", &Assignment::name); path != given.end())
-    from_file =
-        left_by(given, table.resolved(read_config_file(platform::path_of(path->values[0]))), table);
+    in_file = table.resolved(read_config_file(platform::path_of(path->values[0])));
+  const auto from_file = left_by(given, in_file, table);
   for (const auto& layer : {from_file, from_environment, from_flags}) {
     table.apply(layer);
     settings.pool_flags.pools_before_password += pools_before_password(layer);
@@ -141,6 +172,8 @@ Settings SettingSources::read() const {
   try {
     settings.foreign.refuse_if_harmful();
     work_out_mining(settings);
+    guard_passwords(in_file, given, settings);
+    guard_passwords(table.resolved(environment), from_flags, settings);
     check(settings);
     if (further_check) further_check(settings.mining);
   } catch (const Error& error) {

@@ -57,7 +57,8 @@ void prune(const CompileOptions& options) {
   std::uint64_t bytes = 0;
   for (const auto& [used, entry] : newest_first) {
     const auto size = entry.file_size(failure);
-    if (!failure && (bytes += size) > options.most_cached_bytes) fs::remove(entry, failure);
+    bytes += failure ? 0 : size;
+    if (bytes > options.most_cached_bytes) fs::remove(entry, failure);
   }
 }
 

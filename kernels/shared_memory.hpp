@@ -12,7 +12,7 @@ namespace corella::kernels {
     static u32 bytes(const Constants& constants) { \
       u32 sum = 0;
 #define SHARED_WORD(name) sum += 4
-#define SHARED_ARRAY(Element, name, length) sum += u32{sizeof(Element)} * (length)
+#define SHARED_ARRAY(Element, name, length) (sum += u32{sizeof(Element)} * (length))
 #define SHARED_PART(Type, name) sum += Type::bytes(constants)
 #define END_SHARED(Type) \
   return sum;            \

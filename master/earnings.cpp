@@ -68,7 +68,15 @@ Earnings earnings_at(const MiningStatus& status, double speed, std::optional<dou
 }  // namespace
 
 Earnings earnings_of(const MiningStatus& status) {
-  return earnings_at(status, status.graphs_per_second(), status.watts());
+  Earnings day = earnings_at(status, status.graphs_per_second(), status.watts());
+  const bool is_cost_whole = std::ranges::all_of(status.workers, [](const WorkerStatus& worker) {
+    return worker.sensors.watts || worker.graphs_per_second == 0;
+  });
+  if (day.profit && !is_cost_whole) {
+    day.profit.reset();
+    day.waits_for = "every card to report its power";
+  }
+  return day;
 }
 
 Earnings earnings_of(const MiningStatus& status, const WorkerStatus& worker) {

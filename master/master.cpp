@@ -113,13 +113,13 @@ void Master::begin(const protocol::Devices& listed) {
   }
   puzzle_ = settings_.puzzle;
   awaits_puzzle_ = settings_.sizing == Sizing::by_chain;
-  settings_.cards = one_for_each(settings_.cards, devices.size());
   if (may_have_shifted(settings_, devices, platform::cache_folder())) {
-    std::ranges::fill(settings_.cards, strictest_of(settings_.cards));
+    settings_.cards = {strictest_of(settings_.cards)};
     announce(log::Level::warning,
              "A card is missing or has moved, so each card gets the strictest value of each list. "
-             "Name the cards by their PCI addresses in --devices.");
+             "To have the lists apply again, name the cards by their PCI addresses in --devices.");
   }
+  settings_.cards = one_for_each(settings_.cards, devices.size());
   announce_devices(devices, listed, settings_);
   const Rig::Actions actions{
       .start = [this](std::size_t worker,

@@ -4,8 +4,10 @@
 #include <cstdlib>
 #include <future>
 #include <tuple>
+#include <utility>
 
 #include "api/service.hpp"
+#include "config/login.hpp"
 #include "console/mining_report.hpp"
 #include "console/output.hpp"
 #include "console/status_table.hpp"
@@ -153,6 +155,11 @@ MiningStatus MiningRun::status() const {
   status.rig_name = settings_.rig_name;
   status.prices = settings_.prices;
   if (!api_failure_.empty()) status.other_problems.push_back({"api", api_failure_});
+  if (Coin& coin = status.pools.at(0).coin; coin == Coin::unknown) {
+    // A main pool that has never answered still has a coin.
+    coin = settings_.algorithm.named ? settings_.algorithm.named->coin()
+                                     : coin_of_address_in(settings_.mining.pools[0].user);
+  }
   status.is_demo = test_pool_.has_value();
   status.can_be_controlled = !settings_.api_token.empty();
   return status;
@@ -183,6 +190,7 @@ void MiningRun::serve_api() {
 void MiningRun::publish() {
   const MiningStatus now = status();
   if (api_) api_->publish(now);
+  if (now.is_paused) return;  // as its owner wants
   for (const auto& alarm : alarms_.note(now.problems_by_subject(), awake_time())) sound(alarm);
   // The first status would otherwise be half a minute off.
   if (now.graphs_per_second() > 0 && !std::exchange(has_shown_speed_, true) &&

@@ -125,6 +125,8 @@ bool is_grin_address(std::string_view account) {
 }
 
 std::optional<std::string> fault_in_tari_address(std::string_view account) {
+  if (!is_tari_address(account) && is_tari_address('1' + std::string{account}))
+    return "has lost its first character";
   const Bytes bytes = tari_bytes_in(account);
   if (!begins_as_tari(bytes)) return {};
   if (has_tari_checksum(bytes) && std::ranges::count(kTestNetworks, bytes[0]) > 0)

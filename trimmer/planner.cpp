@@ -34,8 +34,7 @@ class Planner {
   using Rank = std::tuple<bool, bool, bool, double>;
 
   template <class Kind>
-  [[nodiscard]] Plan drafted(const typename Kind::Choice& choice, const Arena& arena,
-                             bool screened) const {
+  [[nodiscard]] Plan drafted(const Kind::Choice& choice, const Arena& arena, bool screened) const {
     Draft draft{{.geometry = request_.geometry,
                  .rounds = request_.rounds,
                  .workspaces = choice.workspaces,
@@ -64,7 +63,7 @@ class Planner {
 
   // Gives the arena all the memory that is left, in as many parts as the driver may need.
   template <class Kind>
-  void fit(const typename Kind::Choice& choice, const Plan& least, bool screened) {
+  void fit(const Kind::Choice& choice, const Plan& least, bool screened) {
     const std::uint64_t largest = request_.limits.max_allocation_bytes;
     const std::uint64_t workspaces = least.workspaces;
     const std::uint64_t taken =

@@ -52,6 +52,12 @@ bool takes_a_value(const SettingTable& table, const std::string& word) {
   return row != nullptr && row->implied.empty() && row->form != Setting::Form::foreign;
 }
 
+// -user is not -u ser.
+void refuse_single_dash(const SettingTable& table, const std::string& name) {
+  if (name.size() > 2 && name[0] == '-' && name[1] != '-' && table.find(name) != nullptr)
+    throw Error{Fault::usage, "{0} needs two dashes. Write -{0}.", name};
+}
+
 // The words as people type them, put so that CLI11 reads what they mean.
 std::vector<std::string> plain_words(const SettingTable& table,
                                      std::span<const std::string> words) {
@@ -61,8 +67,7 @@ std::vector<std::string> plain_words(const SettingTable& table,
     auto name = name_in(words[index]);
     const bool is_joined = name != words[index];
     const auto value = value_after(words.subspan(index));
-    if (name.size() > 2 && name[0] == '-' && name[1] != '-' && table.find(name) != nullptr)
-      throw Error{Fault::usage, "{0} needs two dashes. Write -{0}.", name};  // -user is not -u ser
+    refuse_single_dash(table, name);
     if (knows_other_miners) name = respelt(name, value, words);
 
     const Setting* const row = row_of(table, name);
@@ -80,6 +85,16 @@ std::vector<std::string> plain_words(const SettingTable& table,
     }
   }
   return plain;
+}
+
+// It names only a flag: a stray word may be a password.
+[[noreturn]] void refuse_stray(const std::string& word, const SettingTable& table,
+                               const Command& command) {
+  const auto length = word.starts_with("--") ? word.find_first_of("= \t") : 2;
+  const auto name = word.starts_with('-') ? word.substr(0, length) : "a word without a flag";
+  const auto meant = name.starts_with("--") ? table.likely_meant_by(name) : std::nullopt;
+  throw Error{Fault::usage, "{} is not expected here.{} See `corella {} --help`.", name,
+              meant ? formatted(" The nearest is {}.", *meant) : "", command.help.name};
 }
 
 // The library only collects the values. The table gives them their meaning.
@@ -102,13 +117,7 @@ std::vector<Assignment> assignments_in(const std::vector<std::string>& words,
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::ExtrasError&) {
-    // It names only a flag: a stray word may be a password.
-    const auto word = app.remaining().at(0);
-    const auto length = word.starts_with("--") ? word.find_first_of("= \t") : 2;
-    const auto name = word.starts_with('-') ? word.substr(0, length) : "a word without a flag";
-    const auto meant = name.starts_with("--") ? table.likely_meant_by(name) : std::nullopt;
-    throw Error{Fault::usage, "{} is not expected here.{} See `corella {} --help`.", name,
-                meant ? formatted(" The nearest is {}.", *meant) : "", command.help.name};
+    refuse_stray(app.remaining().at(0), table, command);
   } catch (const CLI::ParseError& error) {
     throw Error{Fault::usage, "{}. See --help.", error.what()};
   }

@@ -4,6 +4,7 @@
 #include "pow/chain.hpp"
 #include "pow/difficulty.hpp"
 #include "pow/verify.hpp"
+#include "support/error.hpp"
 #include "support/json.hpp"
 
 namespace corella::cli {
@@ -57,7 +58,7 @@ Json verdict_on(const Proof& proof, const GraphOptions& graph) {
       {"valid", true}, {"difficulty", chain.difficulty_of(hash, scale)}, {"hash", to_hex(hash)}};
 }
 
-BatchCheck::BatchCheck(const GraphOptions& common) : common_{common} {
+BatchCheck::BatchCheck(GraphOptions common) : common_{std::move(common)} {
   graph_.declare(table_);
   for (const char* member : {"mining_hash", "nonce", "header", "pre_pow", "keys"})
     members_.emplace_back(member, table_.find(member));
@@ -80,6 +81,8 @@ Proof BatchCheck::take(std::string_view line) {
   if (!graph_.has_source())
     throw Error{Fault::usage,
                 R"(the line needs one of "header", "pre_pow", "mining_hash" and "keys".)"};
+  if (!object.contains("nonce") && (object.contains("pre_pow") || object.contains("mining_hash")))
+    throw Error{Fault::usage, R"(the line has no "nonce".)"};
   const auto proof = object.find("proof");
   if (proof == object.end()) throw Error{Fault::usage, R"(the line has no "proof".)"};
   if (proof->is_array() && std::ranges::all_of(*proof, &Json::is_number_unsigned))

@@ -15,7 +15,7 @@ class BatchCheck {
  public:
   static constexpr std::size_t kLongestLine = std::size_t{64} << 10;
 
-  explicit BatchCheck(const GraphOptions& common);
+  explicit BatchCheck(GraphOptions common);
   BatchCheck(const BatchCheck&) = delete;
   BatchCheck& operator=(const BatchCheck&) = delete;
   ~BatchCheck() = default;

@@ -35,7 +35,7 @@ constexpr auto kSigns = std::to_array<Sign>({
     {Kind::login, "not logged in", -32504},
     {Kind::login, "unauthenticated"},
     {Kind::login, "unauthorized"},
-    {Kind::syncing, "syncing", -32000},
+    {Kind::syncing, "syncing"},
     {Kind::syncing, "block template"},
     {Kind::bad_request, "invalid request", -32600},
 });
@@ -109,8 +109,8 @@ std::vector<Message> Codec::read_whole(std::string_view text) {
   // Only servers of Grin's kind repeat the method.
   if (reply.request == Request::login && !result.contains("job")) dialect_ = &grin_dialect();
   if (result.contains("pre_pow")) return {reply, read_job(result, true)};
+  if (result.contains("id")) session_ = json_line::dump(result["id"]);
   if (!member(result, "job").is_object()) return {reply};
-  session_ = json_line::dump(member(result, "id"));
   Message job = read_job(result["job"], true);
   return {std::move(job), reply};
 }
@@ -119,7 +119,7 @@ std::vector<Message> Codec::read(std::string_view line) {
   if (std::exchange(lacks_brace_, false) && trimmed(line).starts_with('}'))
     line = trimmed(line).substr(1);
   if (trimmed(line).empty()) return {};
-  const std::vector<Message> garbage{Garbage{}};
+  std::vector<Message> garbage{Garbage{}};
   if (unfinished_.empty() || line.starts_with('{')) {
     const bool gives_up = !std::exchange(unfinished_, {}).empty();
     if (auto whole = read_whole(line); !whole.empty()) return whole;

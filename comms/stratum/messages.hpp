@@ -19,8 +19,9 @@ struct Job {
   Coin coin = Coin::grin;
   Bytes nonce_prefix;  // the pool has fixed these leading bytes
   std::optional<std::uint64_t> network_difficulty;
-  bool voids_earlier = false;  // jobs, even on the same tip
-  bool is_answer = false;      // to a request, and not pushed
+  bool voids_earlier = false;   // jobs, even on the same tip
+  bool has_old_height = false;  // of an earlier job, so it says nothing of the tip
+  bool is_answer = false;       // to a request, and not pushed
 
   // All zeros where the chain shows miners no header.
   [[nodiscard]] HeaderFields header() const {
@@ -28,8 +29,8 @@ struct Job {
   }
   [[nodiscard]] bool has_tip_of(const Job& other) const {
     return coin == other.coin && height == other.height &&
-           (height > 0 ? header().previous_block == other.header().previous_block
-                       : pre_pow == other.pre_pow);
+           (height > 0 && !has_old_height ? header().previous_block == other.header().previous_block
+                                          : pre_pow == other.pre_pow);
   }
 };
 

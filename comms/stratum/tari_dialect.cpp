@@ -32,7 +32,7 @@ std::optional<double> difficulty_of_target(const Json& hex) {
   for (std::size_t place = 0; place < bytes->size(); ++place)
     target |= std::uint64_t{(*bytes)[place]} << 8 * place;
   if (target == 0) return std::nullopt;
-  const std::uint64_t largest = UINT64_MAX >> (64 - 8 * bytes->size());
+  const std::uint64_t largest = UINT64_MAX >> (64 - (8 * bytes->size()));
   const std::uint64_t whole = largest / target;
   const bool has_fraction = largest / whole != target && largest % target > target >> 20;
   return static_cast<double>(has_fraction ? whole + 1 : whole);
@@ -63,7 +63,8 @@ Message read_tari_job(const Json& members, const Job& last) {
                     .difficulty = *difficulty,
                     .pre_pow = *blob,
                     .coin = Coin::tari,
-                    .nonce_prefix = last.nonce_prefix},
+                    .nonce_prefix = last.nonce_prefix,
+                    .has_old_height = told_height.is_null()},
                    members);
 }
 

@@ -35,13 +35,13 @@ class PoolPolicy {
   // Events. `objection` says why what would be mined for a job is worthless, if it is.
   void opened(std::size_t pool, Time now);
   void heard(std::size_t pool, Time now);
-  void answered(std::size_t pool, stratum::Request request, Duration latency, Time now);
-  void gave_job(std::size_t pool, const stratum::Job& job, std::string objection, Time now);
-  void wants(std::size_t pool, std::string other_algorithm, std::string objection, Time now);
-  void sent_share(std::size_t pool, const Finding& finding, Time now);
-  void settled(std::size_t pool, const Finding& finding, Time now);
+  void answered(std::size_t number, stratum::Request request, Duration latency, Time now);
+  void gave_job(std::size_t number, const stratum::Job& job, std::string objection, Time now);
+  void wants(std::size_t number, std::string other_algorithm, std::string objection, Time now);
+  void sent_share(std::size_t number, const Finding& finding, Time now);
+  void settled(std::size_t number, const Finding& finding, Time now);
   // Returns the wait before its next try.
-  Duration lost(std::size_t pool, const Parting& parting, Time now);
+  Duration lost(std::size_t number, const Parting& parting, Time now);
   // These two are of the pool in use: a share whose job had ended, and what a worker reports.
   void went_stale(Finding finding, Time now);
   void note_graphs(std::uint64_t finished, std::uint64_t abandoned, Time now);
@@ -60,9 +60,9 @@ class PoolPolicy {
 
   // Why any sound pool is preferred to this one; empty if none is.
   [[nodiscard]] std::string doubt_of(std::size_t pool, Time now) const;
-  [[nodiscard]] Duration left_on_bench(std::size_t pool, Time now) const;
+  [[nodiscard]] Duration left_on_bench(std::size_t number, Time now) const;
   // Less its name.
-  [[nodiscard]] PoolStatus status_of(std::size_t pool, Time now) const;
+  [[nodiscard]] PoolStatus status_of(std::size_t number, Time now) const;
 
  private:
   // A pool is live while it has a job for Corella, and resting while it has one for others.

@@ -85,12 +85,13 @@ void Pools::carry_out(const PoolPolicy::Order& order, Time now) {
     case Kind::hang_up:
       if (link.session->has_had_job()) return lose(link, {order.reason});
       if (!link.session->why_no_job().empty()) return lose(link, {link.session->why_no_job()});
+      const bool is_own_node = link.settings.user.empty();
       return lose(
           link,
           {order.reason +
-           (link.expected == Family::cuckaroo
-                ? ""
-                : ", as a node does that cannot reach its wallet listener (grin-wallet listen)")});
+           (is_own_node
+                ? ", as a node does that cannot reach its wallet listener (grin-wallet listen)"
+                : "")});
   }
 }
 
@@ -124,6 +125,7 @@ PoolSession::Callbacks Pools::callbacks_of(Link& link) {
               },
           .answered =
               [this, &link](stratum::Request request, Duration latency) {
+                link.has_understood = true;
                 if (link.number) policy_.answered(*link.number, request, latency, awake_time());
               },
           .job = [this, &link](const stratum::Job& job) { return take_job(link, job); },
@@ -161,6 +163,7 @@ std::optional<Parting> Pools::take_job(Link& link, const stratum::Job& job) {
   const Time now = awake_time();
   const bool resumed = in_use_ == &link && policy_.is_in_break();
   link.newest_job = job;
+  link.has_understood = true;
   link.is_resting = false;
   link.expected = chain_of(job.coin).puzzle.family;
   policy_.gave_job(*link.number, job, objection_to(job.coin), now);
@@ -187,7 +190,9 @@ void Pools::lose(Link& link, Parting parting) {
   if (link.session && !link.has_spoken) {
     parting.reason += formatted(". It never spoke stratum, so check the port{}",
                                 link.settings.tls ? "" : "; if it is for TLS, use stratum+ssl://");
-    // Servers of either kind hang up on the other's ids.
+  }
+  if (link.session && !link.has_understood) {
+    // Servers of either kind hang up on the other's ids, or cannot parse them.
     const Family other = link.expected == Family::cuckaroo ? Family::cuckatoo : Family::cuckaroo;
     if (settings_.may_mine(other) && !link.settings.user.empty()) link.expected = other;
   }
@@ -225,7 +230,7 @@ void Pools::tell_of_doubts(Time now) {
 bool Pools::follow_policy(Time now) {
   tell_of_doubts(now);
   const auto chosen = policy_.choose(now);
-  Link* const link = chosen ? links_[*chosen].get() : nullptr;
+  const Link* const link = chosen ? links_[*chosen].get() : nullptr;
   if (link == std::exchange(in_use_, link)) return false;
   callbacks_.jobs_void();
   if (link == nullptr) return true;

@@ -52,7 +52,8 @@ class Pools {
     std::unique_ptr<Connection> connection;
     std::unique_ptr<PoolSession> session;  // once the connection is open
     std::optional<stratum::Job> newest_job;
-    bool has_spoken = false;  // stratum, on any connection
+    bool has_spoken = false;      // stratum, on any connection
+    bool has_understood = false;  // a request, likewise
     bool is_resting = false;
     bool is_doubted = false;
   };
@@ -75,7 +76,7 @@ class Pools {
   Callbacks callbacks_;
   PoolPolicy policy_;
   std::vector<std::unique_ptr<Link>> links_;  // in the policy's order, and then those dropped
-  Link* in_use_ = nullptr;
+  const Link* in_use_ = nullptr;
 };
 
 }  // namespace corella

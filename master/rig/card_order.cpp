@@ -34,6 +34,7 @@ bool may_have_shifted(const MiningSettings& settings, const std::vector<Selected
   for (const DeviceChoice& choice : settings.devices) lists.push_back(to_string(choice));
   const auto file = folder / "cards" / to_hex(blake2b(join(lists, ",")));
   if (const auto first = read_file(file)) return first != addresses;
+  if (devices.size() != settings.cards.size()) return false;  // it never fitted, and is refused
   try {
     replace_file(file, addresses);
   } catch (const Error& error) {

@@ -20,7 +20,7 @@ TEST(Earnings, AreTheRigsPartOfEachCoinsRewards) {
                                                 {Coin::mwc, 3'700'000, 0.05 * 1440},
                                                 {Coin::mwc, 5'356'260, 0.025 * 1440},
                                                 {Coin::epic, 3'800'000, 1440 / 25.0},
-                                                {Coin::tari, 400'000, 9817 * 180.0}}) {
+                                                {Coin::tari, 400'000, 9816 * 180.0}}) {
     EXPECT_NEAR(must(earnings_of(rig_on(coin, height, {1000})).coins), all_a_day / 100,
                 all_a_day / 1e6);
   }
@@ -33,6 +33,8 @@ TEST(Earnings, GoByTheJobsDifficultyWhereThereIsOne) {
   EXPECT_DOUBLE_EQ(must(card.coins), 60 * 86'400 * 5.0 / (5000 * 42));
   EXPECT_DOUBLE_EQ(must(card.profit), (must(card.coins) / 2) - 1.5);
   EXPECT_DOUBLE_EQ(must(earnings_of(status).profit), 2 * must(card.profit));
+  status.workers[1].sensors = {};
+  EXPECT_FALSE(earnings_of(status).profit);
   status.puzzle = {31};
   EXPECT_EQ(earnings_of(status).coins, 0);
 }

@@ -93,7 +93,7 @@ TEST(JobBook, HoldsASolutionToAFractionalDifficulty) {
   for (int trial = 0; trial < 200; ++trial) {
     const Finding finding = book.assess(solve_tiny(must(book.assign(false))));
     EXPECT_EQ(!finding.outcome,
-              finding.share.hash[0] * 256 + finding.share.hash[1] < 0x10000 / 1.25);
+              (finding.share.hash[0] * 256) + finding.share.hash[1] < 0x10000 / 1.25);
     shares += finding.outcome ? 0 : 1;
   }
   EXPECT_NEAR(shares, 160, 25);
@@ -226,6 +226,9 @@ TEST(CardLists, NeverGoToOtherCardsThanThoseTheyWereFor) {
   EXPECT_TRUE(shifts("0,1", {"2:0", "3:0"}));
   EXPECT_FALSE(shifts("0,1", {"1:0", "2:0"}));
   EXPECT_FALSE(shifts("1:0,2:0", {"2:0"}));
+  // A GPU that is left out hides the loss from select_devices().
+  EXPECT_FALSE(shifts("all", {"1:0", "2:0"}));
+  EXPECT_TRUE(may_have_shifted({.cards = cards}, {{{.pci_address = "2:0"}}}, folder.path()));
   EXPECT_EQ(strictest_of(cards).device.intensity, 50);
   EXPECT_EQ(must(strictest_of(cards).temperature_limits).stop, 70);
 }

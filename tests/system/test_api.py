@@ -178,10 +178,10 @@ class Metrics(SystemTest):
         pool.new_tip()
         _, flags = self.scripted_card(celsius=61, fan_percent=40, watts=250, graphs_a_report=1)
         self.start("mine", "--pool", pool.address, "--user", "me", "--devices", "cpu", *flags,
-                   "--api-port", port, "--network-speed", 20_000, "--coin-price", 0.01,
+                   "--api-port", port, "--network-speed", "20K", "--coin-price", 0.01,
                    "--electricity-cost", 0.2)
         status = status_when(port, lambda each: each["earnings"]["coins_per_day"])
-        coins = 9817 * 180 * status["graphs_per_second"] / 20_000  # XTM a block, and blocks a day
+        coins = 9816 * 180 * status["graphs_per_second"] / 20_000  # XTM a block, and blocks a day
         for day in (status["earnings"], status["workers"][0]["earnings"]):
             self.assertAlmostEqual(day["coins_per_day"] / coins, 1, places=3)
             self.assertAlmostEqual(day["profit_per_day"], day["coins_per_day"] / 100 - 1.2)

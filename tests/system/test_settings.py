@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness import ROOT, SystemTest, run
 from scripted_pool import serve
+from test_tari import ADDRESS
 
 
 class DryRuns:
@@ -103,7 +104,10 @@ class Settings(DryRuns, SystemTest):
 
     def test_a_login_that_a_script_left_without_a_wallet_is_named(self):
         for login, complaint in (("%WAL%.rig", "placeholder"), (".rig", "no wallet"),
-                                 ("/rig", "no wallet")):
+                                 ("/rig", "no wallet"), ("12F4dG...XtnCx", "shortened"),
+                                 ("YourTariAddress", "placeholder"), ("\u200b", "invisible"),
+                                 ("PUT_YOUR_XMR_WALLET_HERE", "placeholder"),
+                                 ("a\u202cb", "U+202C"), (ADDRESS[1:], "first character")):
             self.assertIn(complaint, self.refusal("--pool", "a:1", "--user", login))
 
     def test_flags_that_will_do_nothing_get_a_warning(self):
@@ -140,6 +144,18 @@ class Settings(DryRuns, SystemTest):
             self.assertRegex(self.refusal(*line.split(), "--pass", "s3cret"),
                              f"differ in their {difference}.*--pass PASSWORD --pass=")
 
+    def test_a_password_before_its_own_pool_is_not_given_to_the_pool_before(self):
+        self.assertIn("differ in their logins",
+                      self.refusal(*"-u U --pool a:1 -u V --pass s3cret --pool b:2".split()))
+
+    def test_a_files_password_does_not_follow_flags_to_another_login_or_out_of_tls(self):
+        config = self.config('{"pool": "ssl://a:1", "user": "U", "pass": "s3cret"}')
+        for flags in ("--pool b:2", "--user V", "--tls-verify off"):
+            self.assertIn("set for another login", self.refusal("--config", config, *flags.split()))
+        for file, flags in ((config, "--pool ssl://b:2"), (config, "--pool b:2 --pass other"),
+                            (self.config('{"pass": "s3cret"}'), "--pool b:2 --user V")):
+            self.assertTrue(self.settings("--config", file, *flags.split())["pools"][0]["has_pass"])
+
     def test_only_a_private_host_needs_no_login(self):
         for host in ("pool.example.org", "8.8.8.8", "172.32.0.1", "10.pool.org", "[2001:db8::1]"):
             self.assertIn("write --user=", self.refusal("--pool", f"{host}:1"))
@@ -159,7 +175,7 @@ class Settings(DryRuns, SystemTest):
             self.assertEqual((settings["tstop"], settings["tstart"]), limits)
 
     def test_text_that_would_be_misread_is_refused_with_its_cause(self):
-        for path in ("D:\\temp\\rig.log", "C:\\Users\\rig.log", "C:\\users\\rig.log"):
+        for path in ("D:\\temp\\rig.log", "\\temp.log", "C:\\Users\\rig.log", "C:\\users\\rig.log"):
             self.assertIn("backslash", self.refusal(
                 "--config", self.config(f'{{"demo": true, "log-file": "{path}"}}')))
         config = self.config("", "x.cfg")
@@ -284,6 +300,10 @@ class Environment(SystemTest):
             result = self.dry_run(POOL="a:1", **{name: value})
             self.assertEqual(result.returncode, 2)
             self.assertIn(f"CORELLA_{name}", result.stderr)
+
+    def test_a_gap_among_the_logins_is_refused_and_what_kubernetes_sets_is_passed_over(self):
+        self.assertIn("CORELLA_USER is empty", self.dry_run(POOL="a:1 b:2", USER_2="V").stderr)
+        self.assertEqual(self.dry_run(POOL="a:1", PORT="tcp://10.0.0.5:8020").returncode, 0)
 
     def test_no_secret_reaches_a_worker(self):
         miner = self.mine("--pool", serve(self).address, "--user", "me", environment={

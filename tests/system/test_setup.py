@@ -54,7 +54,8 @@ class Setup(SystemTest):
             for number, pool in enumerate(coin["pools"], start=1):
                 setup = self.converse(
                     ("Which coin?", ticker), ("Which pool?", str(number)), ("Paste it", ""),
-                    ("pay nobody", "me"), *[("password", "")] * pool.get("wants_password", 0),
+                    ("pay nobody", "me"), *[("your account", "y")] * (ticker in ("XTM", "GRIN")),
+                    *[("password", "")] * pool.get("wants_password", 0),
                     ("Start mining now?", "N"))
                 self.assertEqual(setup.wait(PATIENCE), 0)
                 [settings] = values("mine", "--config", self.file, "--dry-run")
@@ -67,7 +68,8 @@ class Setup(SystemTest):
         beside = self.home / "other.json"
         setup = self.converse(
             ("Which coin?", "grin"), ("Which pool?", ""), ("Paste it", ADDRESS),
-            ("That is a Tari address", "me"), ("Replace it?", ""), ("Another file", "x.cfg"),
+            ("That is a Tari address", "grin1abc"), ("no whole address", ""), ("Paste it", "me"),
+            ("your account", "yes"), ("Replace it?", ""), ("Another file", "x.cfg"),
             ("ends in .json", str(beside)), ("Start mining now?", "no"))
         self.assertEqual((setup.wait(PATIENCE), self.file.read_text()), (0, "mine"))
         self.assertEqual(json.loads(beside.read_text())["coin"], "GRIN")

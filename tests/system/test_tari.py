@@ -15,6 +15,22 @@ def verifies(share):
                "--nonce", "0x" + share["nonce"], "--proof", share["pow"]).returncode == 0
 
 
+class TersePool(TariPool):
+    """Pushes its first job after the login's reply, and tells the height in that one alone."""
+
+    def reply(self, client, request):
+        if not isinstance(request["id"], int):
+            return self.send(client, {"id": None, "error": {"code": -32700, "message": "Parse"}})
+        if request["method"] != "login":
+            return super().reply(client, request)
+        result, _ = self.answer(client, "login", request["params"])
+        self.send(client, {"id": request["id"], "result": {"id": result["id"], "status": "OK"}})
+        self.send(client, {"method": "job", "params": result["job"]})
+
+    def push(self, client):
+        self.send(client, {"method": "job", "params": {**self.jobs[-1], "height": None}})
+
+
 class Tari(SystemTest):
     def mine_on(self, pool, *flags, user=ADDRESS + ".rig"):
         return self.mine("--pool", pool.address, "--user", user, "--proof-size", 8, *flags)
@@ -37,6 +53,13 @@ class Tari(SystemTest):
                     self.assertIn("Duplicate nonce", share["reason"])
                 self.assertEqual(pool.requests[-1]["params"]["id"], "s7")
                 self.assertTrue(all(verifies(share) for share in pool.shares[:9] if share["blob"]))
+
+    def test_a_terse_pool_that_cannot_parse_other_ids_is_mined_on(self):
+        pool = serve(self, TersePool)
+        miner = self.mine_on(pool, user="an-account")
+        miner.earns()
+        pool.new_tip()
+        until(lambda: miner.log.count("Job at height") > 1, "the blob to count as a new tip")
 
     def test_a_pool_of_several_algorithms_is_offered_c29(self):
         pool = serve(self, TariPool)
@@ -73,6 +96,11 @@ class Tari(SystemTest):
             self.assertEqual(self.summary_of(miner)["shares"]["solutions"], 0)
         miner = self.mine_on(serve(self, TariPool), user="banned")
         miner.wait_for_log('refused the login: "Invalid payment address provided". Check')
+
+    def test_a_login_that_is_refused_with_the_generic_code_is_not_taken_for_syncing(self):
+        pool = serve(self, TariPool)
+        pool.dialect = lambda reply: {**reply, "error": {"code": -32000, "message": reply["error"]}}
+        self.mine_on(pool, user="banned").wait_for_log("refused the login")
 
     def test_a_backup_may_be_of_another_coin(self):
         tari, grin = serve(self, TariPool), serve(self, GrinNode)

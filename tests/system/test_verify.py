@@ -53,6 +53,7 @@ class Verify(SystemTest):
                  ({**good, "nonce": 3.5}, "wrong type"), ({**good, "nonce": -3}, "wrong type"),
                  ({**good, "pre_pow": "00"}, "only one"), ({"proof": PROOF}, "needs one of"),
                  ({"header": "00"}, 'no "proof"'), ({**good, "proof": [[1]]}, "wrong type"),
+                 ({"pre_pow": "00", "proof": PROOF}, 'no "nonce"'),
                  ({**good, "note": "x" * 200_000}, "longer than 64"), (good, True)]
         text = "\ufeff" + "\r\n\r\n".join(json.dumps(line) for line, _ in cases)
         status, verdicts = verify_batch(text.encode(), *TINY)

@@ -70,10 +70,10 @@ struct Damage {
     const KernelRow& row = plan.kernels[step.kernel];
     const std::uint32_t lines = row.geometry.lines();
     const std::uint32_t fines = row.geometry.fines();
-    const std::uint32_t some = static_cast<std::uint32_t>(step.share * lines);
+    const auto some = static_cast<std::uint32_t>(step.share * lines);
     if (row.name == "split_lists") {
       const auto on = arguments_of<kernels::SplitListsStep>(step);
-      shorten(on.out, on.first_line, some, fines);
+      shorten(on.out, on.first_line, some, row.geometry.fines());
     } else if (row.file.find("/screen/") != std::string_view::npos) {
       const auto on = arguments_of<kernels::ScreenStep>(step);
       shorten({.counts = on.sizes, .count_column_stride = 1}, 0, 1, row.geometry.fine_buckets());
@@ -207,7 +207,8 @@ TEST(GraphCheck, NoticesALackOfShortCyclesInMinutesAndNeverAFullNumber) {
     std::uint64_t graph = 0;
     do {
       tally[kernels::kTallyShortCycles] = cycles(random);
-    } while (++graph < 100'000 && !check.fault_in({graph}, {512, 42}, tally));
+      ++graph;
+    } while (graph < 100'000 && !check.fault_in({graph}, {512, 42}, tally));
     return graph;
   };
   EXPECT_LT(graphs_until_fault(0.01), 60);

@@ -97,7 +97,7 @@ Edges Workbench::in_cells(const kernels::Grid& grid, std::uint32_t near_cuts,
                           std::uint32_t far_cuts) const {
   const unsigned bits = plan_.geometry.offset_bits();
   const auto end_in = [&](std::uint32_t line, std::uint32_t cuts, std::uint32_t offset) {
-    const std::uint32_t end = line / cuts << bits | offset % (1 << bits);
+    const std::uint32_t end = line / cuts << bits | (offset % (1 << bits));
     EXPECT_EQ((end | 1) * cuts >> bits, line);
     return end;
   };

@@ -12,8 +12,8 @@ namespace corella {
 
 // An opening is a way to get from keys to whole edges. Each has a folder here and one in kernels/.
 template <class T>
-concept AnOpening = requires(const T opening, const PlanRequest& request,
-                             const typename T::Choice choice, Draft& draft, Schedule& schedule) {
+concept AnOpening = requires(const T opening, const PlanRequest& request, const T::Choice choice,
+                             Draft& draft, Schedule& schedule) {
   { T::kFamily } -> std::convertible_to<Family>;
   // The ways that are worth costing; none if the device or the tuning rules the opening out.
   { T::choices(request) } -> std::same_as<std::vector<typename T::Choice>>;

@@ -88,7 +88,7 @@ TEST_P(ScreenKernel, JoinAddsUpPathsAndCountsTheCyclesThatItCloses) {
                                                                                    {9, 6001, 40},
                                                                                    {20, 8000, 2}}) {
     bench.at<std::uint64_t>(on.own_offset, bench.counts()[on.sizes]++) =
-        near << 48 | length << 32 | far >> low_bits << 16 | far % (1U << low_bits);
+        near << 48 | length << 32 | far >> low_bits << 16 | (far % (1U << low_bits));
   }
   bench.run(step);
   const Paths paths = paths_in(bench, plan, on, 1);

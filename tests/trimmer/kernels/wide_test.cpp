@@ -66,7 +66,7 @@ TEST_P(WideKernel, PartnersGetPartnersNamesAndRestoringGivesTheirNodesBack) {
   for (std::uint32_t cell = 0; cell < on.lines * on.columns; ++cell) {
     const std::uint32_t line = cell / on.columns;
     for (const auto& [word, half] : bench.entries(on.out, line, cell % on.columns))
-      named.push_back({word >> 8, line / kCuts << name_bits | half % (1U << name_bits)});
+      named.push_back({word >> 8, line / kCuts << name_bits | (half % (1U << name_bits))});
   }
   ASSERT_EQ(on.round % 2, 0);
   std::ranges::copy(named, bench.survivors().begin());
