@@ -27,6 +27,7 @@ Json blank_report(const Puzzle& puzzle) {
            "joules_per_graph dropped_edges stages",
            " "))
     members[name] = nullptr;
+  members["warnings"] = members["failures"] = Json::array();
   return members;
 }
 
@@ -52,7 +53,10 @@ class Inquiry {
     if (trimmer_) {
       attempt("known cycles", [&] { find_known_cycles(); });
       attempt("speed", [&] { measure(seconds); });
-      attempt("dropped edges", [&] { count_dropped_edges(); });
+      findings_.add("Dropped edges", std::to_string(dropped_edges_),
+                    {{"dropped_edges", dropped_edges_}});
+      if (dropped_edges_ > 0)
+        findings_.add_failure("dropped edges", "each of them may cost a cycle.");
     }
     attempt("closing", [&] { trimmer_.reset(); });
     guard_.reset();
@@ -176,12 +180,6 @@ class Inquiry {
         {{"watts", or_null(measured.watts)}, {"joules_per_graph", or_null(joules)}});
     findings_.add_table(formatted("\n{}\n", measured.stages_table()),
                         {{"stages", measured.stages_json()}});
-  }
-
-  void count_dropped_edges() {
-    findings_.add("Dropped edges", std::to_string(dropped_edges_),
-                  {{"dropped_edges", dropped_edges_}});
-    if (dropped_edges_ > 0) throw Error{Fault::self_test, "each of them may cost a cycle."};
   }
 
   const DeviceOptions& device_;

@@ -7,7 +7,6 @@
 #include "config/login.hpp"
 #include "console/output.hpp"
 #include "miner/mining_run.hpp"
-#include "miner/plan_check.hpp"
 #include "platform/child_process.hpp"
 #include "platform/console.hpp"
 #include "platform/folders.hpp"

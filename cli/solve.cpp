@@ -20,9 +20,8 @@ void print_graph_json(const GraphResult& result) {
 }
 
 void print_graph_text(const GraphResult& result) {
-  for (const Proof& proof : result.proofs) {
+  for (const Proof& proof : result.proofs)
     print("nonce {}: {}", result.task.nonce, to_string(proof));
-  }
 }
 
 class Solve final : public Command {

@@ -1,4 +1,4 @@
-#include "miner/plan_check.hpp"
+#include "miner/mining_run.hpp"
 
 #include "support/error.hpp"
 #include "trimmer/cpu_trimmer.hpp"

@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/common/manual.hpp"
 #include "config/foreign_flags.hpp"
 #include "config/settings.hpp"
 #include "config/values.hpp"

@@ -38,23 +38,23 @@ void Findings::add_warning(std::string_view message) {
   const std::string text = without_home(message);
   add("Warning", text, Json::object());
   const std::scoped_lock lock{mutex_};
-  warnings_.push_back(text);
+  members_["warnings"].push_back(text);
 }
 
 void Findings::add_failure(std::string_view step, std::string_view message) {
   const std::string text = without_home(message);
   add("FAILED", formatted("{}: {}", step, text), Json::object());
   const std::scoped_lock lock{mutex_};
-  failures_.push_back({{"step", step}, {"message", text}});
+  members_["failures"].push_back({{"step", step}, {"message", text}});
 }
 
 int Findings::finish() {
   const std::scoped_lock lock{mutex_};
-  members_.update({{"warnings", warnings_}, {"failures", failures_}});
+  const bool has_passed = members_["failures"].empty();
   print_line(as_json_ ? json_text(members_, 2)
                       : formatted("{:<{}} {} step passed.", "Result", kLabelWidth,
-                                  failures_.empty() ? "Every" : "Not every"));
-  return failures_.empty() ? 0 : 1;
+                                  has_passed ? "Every" : "Not every"));
+  return has_passed ? 0 : 1;
 }
 
 std::optional<double> bounty_mark_for(std::string_view card) {

@@ -31,8 +31,6 @@ class Findings {
   bool as_json_;
   std::mutex mutex_;
   Json members_;
-  Json warnings_ = Json::array();
-  Json failures_ = Json::array();
 };
 
 }  // namespace corella::cli

@@ -21,11 +21,8 @@ class HangGuard {
 
   [[nodiscard]] const gpu::DeviceInfo& device() const { return device_; }
 
-  void progress() {
-    progress([] {});
-  }
   // The time that `report` takes is not the device's: a pipe may be full.
-  void progress(const std::function<void()>& report);
+  void progress(const std::function<void()>& report = [] {});
 
  private:
   Duration patience_;

@@ -1,8 +1,6 @@
-#include "cli/common/manual.hpp"
-
 #include <utility>
 
-#include "support/format.hpp"
+#include "cli/common/command.hpp"
 #include "support/text.hpp"
 
 namespace corella::cli {
