@@ -16,7 +16,7 @@ struct Tuning {
   unsigned posted = 1;          // 0: the posted one is chosen only where no other fits
   unsigned lean_rounds = 0;     // posted ones, if they fit; 0: as many as cost the least
   unsigned workspaces = 0;      // graphs side by side, if memory allows; 0: as pays best
-  unsigned scratch_lines = 64;  // lines split at a time, at most
+  unsigned scratch_lines = 64;  // split at a time, at most; fewer make the launches too short
   unsigned list_threads = 1024;
   unsigned post_threads = 512;
   unsigned envelope_notes = 22;       // on average, of every 24 places; fuller envelopes spill more
@@ -38,8 +38,8 @@ struct Tuning {
   unsigned trim_quads = 2;
   unsigned hash_threads = 256;  // of the trim that also hashes
   unsigned hash_quads = 2;
-  unsigned packet = 16;
-  unsigned seed_packet = 32;               // at most
+  unsigned packet = 16;       // 8 edges fill half a sector, and 32 leave room for only one group
+  unsigned seed_packet = 32;  // at most
   unsigned group_kilo_edges = 64;          // a split or trim group's share of a line
   unsigned groups_per_multiprocessor = 8;  // in a launch, so that its last wave is short
   unsigned screen = 1;                     // 1: the screen may be chosen
@@ -50,7 +50,8 @@ struct Tuning {
   unsigned tail_threads = 1024;
   unsigned tail_filter_kib = 96;
   unsigned tail_bits_per_edge = 6;  // the tail starts once its filter has this many, and at least 4
-  unsigned peel_kilo_edges = 1024;  // peeling starts once so few are left; 0: never
+  // Peeling starts once so few are left; 0: never. Any sooner, its tables outgrow the L2 cache.
+  unsigned peel_kilo_edges = 1024;
 
   bool operator==(const Tuning&) const = default;
 };
