@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/sources.hpp"
+#include "platform/child_process.hpp"
 #include "support/files.hpp"
 #include "tests/fixtures.hpp"
 
@@ -47,7 +48,7 @@ TEST_F(Rows, AllShowInADryRun) {
                                         "exit",
                                         "debug",
                                         "lanes=2",
-                                        "/bin/true",
+                                        platform::own_program(),
                                         std::string(64, 'a')};
   const auto plain = dry_run({{"pool", {"a:1"}}});
   std::vector<std::string> orders;

@@ -181,5 +181,6 @@ class Zip(SystemTest):
     def test_a_double_click_sets_up_the_first_time_and_mines_afterwards(self):
         self.assertEqual(self.double_click(
             ("Whichcoin?", "grin"), ("Whichpool?", "127.0.0.1:1"), ("Pasteit", "me"),
-            ("password", ""), ("Startmining", "n"), ("closethiswindow", "")), 0)
+            ("youraccount", "y"), ("password", ""), ("Startmining", "n"),
+            ("closethiswindow", "")), 0)
         self.assertEqual(self.double_click(("closethiswindow", "")), 1)  # it has no GPU
