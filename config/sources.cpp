@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "config/config_file.hpp"
+#include "config/login.hpp"
 #include "platform/child_process.hpp"
 #include "platform/folders.hpp"
 #include "platform/system.hpp"
