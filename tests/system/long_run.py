@@ -3,7 +3,7 @@
 
 It is meant for a GPU, so CI does not run it. The flags are those of `corella mine`.
 
-    tests/system/long_run.py SECONDS [FLAG...]
+    tests/system/long_run.py SECONDS COIN [FLAG...]
 """
 
 import json
@@ -21,12 +21,12 @@ from test_control import TOKEN, order
 
 class LongRun(SystemTest):
     def test_the_pool_accepts_every_share(self):
-        seconds, flags = float(sys.argv[1]), sys.argv[2:]
-        pools = [self.start_pool("--block-seconds", 30) for _ in range(2)]
+        seconds, coin, flags = float(sys.argv[1]), sys.argv[2], sys.argv[3:]
+        pools = [self.start_pool("--coin", coin, "--block-seconds", 30) for _ in range(2)]
         port, file = free_port(), self.config(json.dumps({"pool": pools[0][1]}))
         began = time.monotonic()
         miner = self.start("mine", "--config", file, "--api-port", port, "--api-token", TOKEN,
-                           "--status-seconds", 1, "--verbose", *flags)
+                           "--user", "long_run", "--status-seconds", 1, "--verbose", *flags)
 
         def mine_until(part):
             time.sleep(max(0, began + part * seconds - time.monotonic()))
@@ -53,7 +53,7 @@ class LongRun(SystemTest):
         switches, searches, recoveries = (sorted(map(float, re.findall(pattern, miner.log)))
                                           for pattern in patterns)
         stale = "".join(line for line in miner.log_lines if "share stale" in line)
-        print(f"{' '.join(flags)}: {summary['seconds']:.0f} s, {worker['graphs']} graphs\n"
+        print(f"{summary['algorithm']}: {summary['seconds']:.0f} s, {worker['graphs']} graphs\n"
               f"shares {shares}\n"
               f"graphs/s: median shown {statistics.median(shown):.2f}, "
               f"mean {summary['mean_graphs_per_second']:.2f}, credited {credited['estimate']:.2f} "
