@@ -56,7 +56,7 @@ find_file(OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib/oclgrind /usr/lib /u
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd "${OCLGRIND_ICD}\n")
 function(add_oclgrind_test name filter check_races)
   add_test(NAME Oclgrind.${name} COMMAND corella_tests --gtest_filter=${filter}/opencl_cpu)
-  set(environment OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind XDG_CACHE_HOME= HOME=
+  set(environment OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind ${cache}
                   OCLGRIND_DATA_RACES=${check_races} OCLGRIND_CHECK_API=1 OCLGRIND_NUM_THREADS=1)
   set_tests_properties(Oclgrind.${name} PROPERTIES ENVIRONMENT "${environment}"
     FAIL_REGULAR_EXPRESSION "data race|Invalid (read|write)|Unaligned|exceeds|divergence|FATAL|runtime error"
