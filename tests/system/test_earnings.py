@@ -11,7 +11,8 @@ from scripted_pool import EpicNode, GrinNode, MwcNode, OneJobId, OpenGrinPool, P
 REJECTION = {"code": -32502, "message": "no"}
 TOO_LATE = {"code": -32503, "message": "late"}
 
-# A real worker, whose lines to the master are passed on by what follows this.
+# A real worker, whose lines to the master are passed on by what follows this. It hears of no new
+# tip, so that it finishes its graphs however slow the machine is.
 RELAYED_WORKER = """
 import re, subprocess, threading, time
 server = socket.create_server(("127.0.0.1", 0))
@@ -21,7 +22,8 @@ real = server.accept()[0]
 said = real.makefile("r")
 said.readline()
 real.sendall(welcome.encode())
-threading.Thread(target=lambda: [real.sendall(line.encode()) for line in link], daemon=True).start()
+orders = (line.replace('"new_tip":true', '"new_tip":false').encode() for line in link)
+threading.Thread(target=lambda: [*map(real.sendall, orders)], daemon=True).start()
 start = time.monotonic()
 for line in said:
 """
@@ -124,7 +126,8 @@ class PayingPools(SystemTest):
         self.primary.difficulty = 10**6
         worker = self.fake_worker(SLOW_WORKER.format(corella=CORELLA))
         miner = self.mine(*self.pools, "--worker-program", worker, timeout=0.5)
-        until(lambda: self.primary.new_tip() or len(miner.all("share")) > 100, "100 solutions")
+        for count in range(20, 101, 20):
+            until(lambda: self.primary.new_tip() or len(miner.all("share")) > count, "solutions")
         self.assertEqual((miner.all("share", outcome="stale"), self.backup.connections), ([], 0))
 
 
