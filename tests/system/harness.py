@@ -164,10 +164,11 @@ class Process:
         return f"last status: {self.all('status')[-1:]}; the log, less shares:\n{said[-2000:]}"
 
     def wait_for(self, event, count=1, **members):
-        """The next `count` such events from now on."""
+        """The next `count` such events from now on, with patience for each."""
         seen = len(self.all(event, **members))
-        until(lambda: len(self.all(event, **members)) >= seen + count,
-              lambda: f"{event} {members}; {self.last_signs()}")
+        for earlier in range(seen, seen + count):
+            until(lambda: len(self.all(event, **members)) > earlier,
+                  lambda: f"{event} {members}; {self.last_signs()}")
         return self.all(event, **members)[seen:seen + count]
 
     def wait_for_log(self, text):

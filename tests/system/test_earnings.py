@@ -63,7 +63,8 @@ class PayingPools(SystemTest):
         seen = len(self.primary.shares)
         for _ in range(3):
             self.primary.new_tip()
-            miner.earns()
+            for status in miner.wait_for("status", 5):
+                self.assertIn(self.backup.address, status["pool"])
         self.assertEqual(len(self.primary.shares), seen)
         setattr(self.primary, fault, None)
         until(lambda: len(self.primary.shares) > seen and not self.backup.clients, "the primary")
