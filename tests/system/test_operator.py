@@ -42,8 +42,8 @@ class Console(SystemTest):
             self.assertIn(part, result.stderr)
         stamp, heading, first, _, total = result.stdout.splitlines()[:5]
         self.assertRegex(stamp, r"^20[-\d]{8} [:\d]{8}  Grin C15, mining, up 0:00:\d\d$")
-        self.assertRegex(" ".join(heading.split()),
-                         "^# Device State Graphs/s (Fidelity )?Acc/Rej/Stale Temp Watts Fan J/")
+        self.assertRegex(" ".join(heading.split()), "^# Device State Graphs/s (Fidelity )?"
+                                                    "Acc/Rej/Stale Temp Watts Fan J/graph$")
         self.assertRegex(first, r"^ 0 +cpu +mining +[\d.]+ +([-\d.]+ +)?\d+/0/\d+( +-){4}$")
         self.assertEqual(len(first), len(heading))
         self.assertIn("Total", total)
@@ -143,9 +143,11 @@ class Cards(SystemTest):
         self.assertLess(gentle["graphs"] * 5, miner.workers()[0]["graphs"])
         told = self.folder() / "told"
         worker = self.fake_worker(f"print(*sys.argv, welcome, file=open({str(told)!r}, 'a'))")
-        self.mine("--demo", "--memory", "2GiB", "--keepfree", 9, "--worker-program", worker)
+        self.mine("--demo", "--memory", "2GiB", "--keepfree", 9, "--tmode", "memory",
+                  "--intensity", 2, "--worker-program", worker)
         until(lambda: told.exists() and "welcome" in told.read_text(), "the worker")
-        for setting in ("--memory 2147483648B", '"keepfree_bytes":9437184'):
+        for setting in ("--memory 2147483648B", '"keepfree_bytes":9437184', "--intensity 2",
+                        "--tmode memory"):
             self.assertIn(setting, told.read_text())
 
     def test_a_second_corella_on_a_card_says_so(self):
