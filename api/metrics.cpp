@@ -1,10 +1,9 @@
 #include "api/metrics.hpp"
 
 #include <functional>
-
 #include <optional>
-#include "master/earnings.hpp"
 
+#include "master/earnings.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
 

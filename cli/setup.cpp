@@ -102,13 +102,12 @@ std::string ask_for_login(const Chain& chain, const Json& pool, const std::strin
     if (login.empty() && !is_private(parse_pool_address(pool.value("pool", "")).address.host))
       throw Error{Fault::usage, "Without it, the pool would pay nobody."};
     const Coin owner = coin_of_address_in(login);
-    if (owner != Coin::unknown &&
-        (owner != chain.coin || pool.value("pays_in_another_coin", false)))
+    const bool pays_in_another_coin = pool.value("pays_in_another_coin", false);
+    if (owner != Coin::unknown && (owner != chain.coin || pays_in_another_coin))
       throw Error{Fault::usage, "That is a {} address, which this pool does not pay to.",
                   chain_of(owner).name};
-    const bool is_other_coins = pool.value("pays_in_another_coin", false);
     const bool is_doubtful =
-        is_other_coins
+        pays_in_another_coin
             ? login.find_first_of("./+=") < kMoneroLetters || login.size() < kMoneroLetters
             : owner == Coin::unknown && chain.fault_in_address != nullptr && !login.empty();
     if (is_doubtful &&

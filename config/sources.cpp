@@ -75,18 +75,18 @@ std::size_t pools_before_password(const std::vector<Assignment>& given) {
 // A flag or a variable may replace the pool or the login that a password was written beside.
 void guard_passwords(const std::vector<Assignment>& lower, const std::vector<Assignment>& higher,
                      const Settings& all) {
+  const auto has_password = [](const auto& layer) {
+    return std::ranges::count(layer, "pass", &Assignment::name) > 0;
+  };
+  if (!has_password(lower) || has_password(higher) ||
+      std::ranges::none_of(all.mining.pools, is_secret, &PoolSettings::password))
+    return;
   Settings alone;
   const SettingTable table = table_of(alone);
   const auto is_about_pools = [&](const Assignment& each) {
     return table.find(each.name)->member == "pools";
   };
-  const auto has_password = [](const auto& layer) {
-    return std::ranges::count(layer, "pass", &Assignment::name) > 0;
-  };
-  if (!has_password(lower) || has_password(higher) ||
-      std::ranges::none_of(higher, is_about_pools) ||
-      std::ranges::none_of(all.mining.pools, is_secret, &PoolSettings::password))
-    return;
+  if (std::ranges::none_of(higher, is_about_pools)) return;
   std::vector<Assignment> meant;
   std::ranges::copy_if(lower, std::back_inserter(meant), is_about_pools);
   table.apply(meant);
@@ -159,7 +159,8 @@ Settings SettingSources::read() const {
   Settings settings;
   const SettingTable table = table_of(settings);
   const auto from_flags = table.resolved(flags);
-  const auto from_environment = left_by(from_flags, table.resolved(environment), table);
+  const auto in_environment = table.resolved(environment);
+  const auto from_environment = left_by(from_flags, in_environment, table);
   auto given = from_environment;
   std::ranges::copy(from_flags, std::back_inserter(given));
   std::vector<Assignment> in_file;
@@ -174,7 +175,7 @@ Settings SettingSources::read() const {
     settings.foreign.refuse_if_harmful();
     work_out_mining(settings);
     guard_passwords(in_file, given, settings);
-    guard_passwords(table.resolved(environment), from_flags, settings);
+    guard_passwords(in_environment, from_flags, settings);
     check(settings);
     if (further_check) further_check(settings.mining);
   } catch (const Error& error) {

@@ -4,10 +4,9 @@
 #include <array>
 #include <ctime>
 
+#include "master/earnings.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
-
-#include "master/earnings.hpp"
 
 namespace corella {
 namespace {

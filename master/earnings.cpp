@@ -22,11 +22,15 @@ double paid_part(const PoolStatus& pool) {
   return 1 - ((shares - paid) / std::max(shares, kFewestShares));
 }
 
+// On a chain that takes turns between algorithms, the difficulty holds only during a turn.
+bool difficulty_tells_speed(const Chain& chain) {
+  return chain.puzzle_block_time == chain.block_time;
+}
+
 // Nothing where the jobs and the owner have both told too little.
 std::optional<double> graphs_a_block(const MiningStatus& status, const Prices& prices) {
   const Chain& chain = chain_of(status.network.coin);
-  // On a chain that takes turns between algorithms, the difficulty holds only during a turn.
-  if (status.network.cycles_a_block > 0 && chain.puzzle_block_time == chain.block_time)
+  if (status.network.cycles_a_block > 0 && difficulty_tells_speed(chain))
     return status.network.cycles_a_block * status.puzzle.proof_size;
   if (!prices.network_graphs_per_second) return std::nullopt;
   return std::max(*prices.network_graphs_per_second, status.graphs_per_second()) *
@@ -43,8 +47,8 @@ Earnings coins_of(const MiningStatus& status, double speed, const Prices& prices
   if (chain.has_no_use_for(status.puzzle)) return {.coins = 0};
   const auto graphs = graphs_a_block(status, prices);
   if (!graphs) {
-    const bool is_told_soon = chain.puzzle_block_time == chain.block_time;
-    return {.waits_for = is_told_soon ? "the next block, or --network-speed" : "--network-speed"};
+    return {.waits_for = difficulty_tells_speed(chain) ? "the next block, or --network-speed"
+                                                       : "--network-speed"};
   }
   return {.coins = chain.reward_at(status.height) * kDay * speed / *graphs * paid_part(*pool)};
 }

@@ -9,13 +9,17 @@
 namespace corella::cli {
 namespace {
 
+// A stage's rates, as shares of the device's ceilings.
+struct Shares {
+  std::optional<double> bandwidth;
+  std::optional<double> hash_rate;
+};
+
 double per_second(std::uint64_t work, const StageProfile& stage) {
   return stage.milliseconds > 0 ? 1000 * static_cast<double>(work) / stage.milliseconds : 0;
 }
 
-// A stage's rates, as shares of the device's bandwidth and of its hash rate.
-std::array<std::optional<double>, 2> shares_of(const StageProfile& stage,
-                                               const std::optional<Ceilings>& ceilings) {
+Shares shares_of(const StageProfile& stage, const std::optional<Ceilings>& ceilings) {
   if (!ceilings || stage.milliseconds <= 0) return {};
   return {per_second(stage.bytes, stage) / ceilings->bytes_per_second,
           per_second(stage.hashes, stage) / ceilings->hashes_per_second};
@@ -56,14 +60,14 @@ std::optional<double> Measurement::joules_per_graph() const {
 Json Measurement::stages_json() const {
   auto all = Json::array();
   for (const auto& stage : stages) {
-    const auto [bandwidth, hash_rate] = shares_of(stage, ceilings);
+    const Shares shares = shares_of(stage, ceilings);
     all.push_back({{"name", stage.name},
                    {"milliseconds", stage.milliseconds},
                    {"edges", stage.edges},
                    {"bytes", stage.bytes},
                    {"hashes", stage.hashes},
-                   {"bandwidth_share", or_null(bandwidth)},
-                   {"hash_share", or_null(hash_rate)}});
+                   {"bandwidth_share", or_null(shares.bandwidth)},
+                   {"hash_share", or_null(shares.hash_rate)}});
   }
   return all;
 }
@@ -72,11 +76,11 @@ std::string Measurement::stages_table() const {
   std::string table = formatted("{:<14} {:>8} {:>12} {:>10} {:>6} {:>10} {:>10}", "Stage", "ms",
                                 "Edges", "Moved", "GB/s", "Bandwidth", "Hash rate");
   for (const auto& stage : stages) {
-    const auto [bandwidth, hash_rate] = shares_of(stage, ceilings);
-    table +=
-        formatted("\n{:<14} {:>8.2f} {:>12} {:>10} {:>6.0f} {:>10} {:>10}", stage.name,
-                  stage.milliseconds, stage.edges, size_text(stage.bytes),
-                  per_second(stage.bytes, stage) / 1e9, percent(bandwidth), percent(hash_rate));
+    const Shares shares = shares_of(stage, ceilings);
+    table += formatted("\n{:<14} {:>8.2f} {:>12} {:>10} {:>6.0f} {:>10} {:>10}", stage.name,
+                       stage.milliseconds, stage.edges, size_text(stage.bytes),
+                       per_second(stage.bytes, stage) / 1e9, percent(shares.bandwidth),
+                       percent(shares.hash_rate));
   }
   if (!ceilings) return table;
   return formatted(
