@@ -38,20 +38,40 @@ constexpr auto kSigns = std::to_array<Sign>({
     {Kind::syncing, "syncing"},
     {Kind::syncing, "block template"},
     {Kind::bad_request, "invalid request", -32600},
+    {Kind::other, "reject"},
+    {Kind::other, "invalid"},
+    {Kind::other, "error"},
+    {Kind::other, "fail"},
 });
 
-std::optional<Refusal> refusal_in(const Json& error, const Json& result) {
-  const bool has_error = !error.is_null() && error != false && !contents_of(error).empty();
-  if (!has_error) return result == false ? std::optional{Refusal{.text = "refused"}} : std::nullopt;
-  Refusal refusal{.text = text(error, "message").value_or(contents_of(error))};
-  if (const Json& code = member(error, "code"); code.is_number_integer() && code != -1)
-    refusal.code = code.get<std::int64_t>();
+std::optional<Kind> kind_of(const Refusal& refusal) {
   const auto* const sign =
       std::ranges::find_if(kSigns, [&, words = lower_case(refusal.text)](const Sign& known) {
         return words.find(known.words) != std::string::npos ||
                (known.code != 0 && refusal.code == known.code);
       });
-  if (sign != kSigns.end()) refusal.kind = sign->kind;
+  return sign != kSigns.end() ? std::optional{sign->kind} : std::nullopt;
+}
+
+// Pools have many words for success, so only those that are known to refuse count.
+std::optional<Refusal> refusal_in_result(const Json& result) {
+  const Json& verdict = result.is_object() ? member(result, "status") : result;
+  if (verdict == false) return Refusal{.text = "refused"};
+  if (!verdict.is_string()) return std::nullopt;
+  Refusal refusal{.text = contents_of(verdict)};
+  const auto kind = kind_of(refusal);
+  if (!kind) return std::nullopt;
+  refusal.kind = *kind;
+  return refusal;
+}
+
+std::optional<Refusal> refusal_in(const Json& error, const Json& result) {
+  if (error.is_null() || error == false || contents_of(error).empty())
+    return refusal_in_result(result);
+  Refusal refusal{.text = text(error, "message").value_or(contents_of(error))};
+  if (const Json& code = member(error, "code"); code.is_number_integer() && code != -1)
+    refusal.code = code.get<std::int64_t>();
+  refusal.kind = kind_of(refusal).value_or(Kind::other);
   return refusal;
 }
 

@@ -128,6 +128,25 @@ TEST(TariStratum, RefusalsAreToldApartByTheirTexts) {
   }
 }
 
+TEST(Stratum, ARefusalMayStandInTheResult) {
+  using Kind = stratum::Refusal::Kind;
+  const auto refusal_for = [](std::string_view result) {
+    const auto line = formatted(R"({{"id":3,"error":null,"result":{}}})", result);
+    return std::get<stratum::Reply>(read(line)).refusal;
+  };
+  for (const auto& [result, kind] : {std::pair{R"({"status":"REJECTED"})", Kind::other},
+                                     {R"({"status":"INVALID"})", Kind::other},
+                                     {R"({"status":"error"})", Kind::other},
+                                     {R"({"status":false})", Kind::other},
+                                     {R"({"status":"stale"})", Kind::stale},
+                                     {R"("rejected")", Kind::other},
+                                     {R"("Rejected: duplicate")", Kind::duplicate}})
+    EXPECT_EQ(must(refusal_for(result)).kind, kind) << result;
+  for (const char* result : {R"("ok")", R"("accepted")", R"("blockfound - 0fa1")",
+                             R"({"status":"KEEPALIVED"})", R"({"rejected":0,"stale":0})"})
+    EXPECT_FALSE(refusal_for(result)) << result;
+}
+
 TEST(Stratum, DeepNestingIsGarbage) {
   const auto nested = [](std::size_t depth) {
     return "{\"result\":" + std::string(depth, '[') + std::string(depth, ']') + "}";
