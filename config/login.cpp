@@ -19,18 +19,46 @@ constexpr std::u32string_view kUnseen =
     U" \t\r\n\u00a0\u00ad\u2002\u2003\u2007\u2009\u200a\u200b\u200c\u200d\u200e\u200f"
     U"\x202a\x202b\x202c\x202d\x202e\u202f\u2060\x2066\x2067\x2068\x2069\u3000\ufeff";
 constexpr std::u32string_view kQuotes = U"\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb";
-constexpr const char* kAfterAccount = "./+#=";  // the rig's name or a difficulty follows
+constexpr const char* kAfterAccount = "./+#=";    // the rig's name or a difficulty follows
+constexpr const char* kAfterAddress = ":_-@,; ";  // these end an address too, but not a name
+constexpr auto kElisions =
+    std::to_array<std::string_view>({"...", "\u2026", "***", "\u2022\u2022"});
 
 // What manuals write in place of an address, less their "your" and "my".
-constexpr auto kPlaceholders =
-    std::to_array<std::string_view>({"wallet", "address", "walletaddress", "walletid", "login",
-                                     "user", "username", "account", "value", "email"});
+constexpr auto kPlaceholders = std::to_array<std::string_view>(
+    {"wallet", "address", "addr", "walletaddress", "walletaddr", "walletid", "login", "user",
+     "username", "account", "value", "email"});
 constexpr auto kCoinsInPlaceholders = std::to_array<std::string_view>(
     {"your", "my", "grin", "mwc", "epic", "tari", "xtm", "xmr", "monero", "put", "here"});
 
 std::string_view account_in(std::string_view login) {
   if (lower_case(login).starts_with("solo:")) login.remove_prefix(login.find(':') + 1);
   return login.substr(0, login.find_first_of(kAfterAccount));
+}
+
+Coin coin_of_address(std::string_view text) {
+  if (is_tari_address(text)) return Coin::tari;
+  return is_grin_address(text) ? Coin::grin : Coin::unknown;
+}
+
+// A pool would take the label or the link for part of the account.
+bool has_address_in_other_text(std::string_view login) {
+  for (const std::string& word : split(login, " =/?&.")) {
+    const auto before = login.substr(0, login.find(word));
+    if (coin_of_address(word) != Coin::unknown)
+      return before.ends_with(' ') || before.starts_with("tari://");
+  }
+  return false;
+}
+
+void refuse_faulty_address(std::string_view account) {
+  for (const Chain& chain : known_chains()) {
+    if (const auto fault =
+            chain.fault_in_address != nullptr ? chain.fault_in_address(account) : std::nullopt) {
+      throw Error{Fault::usage, "--user: this {} address {}. Copy it again from your wallet.",
+                  chain.name, *fault};
+    }
+  }
 }
 
 bool is_placeholder(std::string_view account) {
@@ -85,29 +113,28 @@ std::string parse_login(std::string_view text) {
                 "login in its place.",
                 account};
   }
-  if (login.find("...") != std::string::npos || login.find("\u2026") != std::string::npos)
-    throw Error{
-        Fault::usage,
-        "--user: this address is shortened with dots. Copy the whole of it from your wallet."};
+  if (std::ranges::any_of(kElisions,
+                          [&](auto mark) { return login.find(mark) != std::string::npos; }))
+    throw Error{Fault::usage,
+                "--user: this address is shortened. Copy the whole of it from your wallet."};
+  if (has_address_in_other_text(login))
+    throw Error{Fault::usage,
+                "--user: a label or a link came with the address. Give the address alone."};
   if (account.empty() && !login.empty()) {
     throw Error{Fault::usage,
                 "--user: \"{}\" has a rig's name but no wallet before it, and would earn you "
                 "nothing. Check that your script's variable is set.",
                 login};
   }
-  for (const Chain& chain : known_chains()) {
-    if (const auto fault =
-            chain.fault_in_address != nullptr ? chain.fault_in_address(account) : std::nullopt) {
-      throw Error{Fault::usage, "--user: this {} address {}. Copy it again from your wallet.",
-                  chain.name, *fault};
-    }
-  }
+  if (coin_of_address_in(login) == Coin::unknown) refuse_faulty_address(account);
   return login;
 }
 
 Coin coin_of_address_in(std::string_view login) {
-  if (is_tari_address(account_in(login))) return Coin::tari;
-  return is_grin_address(account_in(login)) ? Coin::grin : Coin::unknown;
+  const auto account = account_in(login);
+  const Coin of_whole = coin_of_address(account);  // hex may have spaces
+  if (of_whole != Coin::unknown) return of_whole;
+  return coin_of_address(account.substr(0, account.find_first_of(kAfterAddress)));
 }
 
 }  // namespace corella

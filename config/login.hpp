@@ -11,7 +11,7 @@ namespace corella {
 // would be paid for it.
 [[nodiscard]] std::string parse_login(std::string_view text);
 
-// Of a login that parse_login() has passed. Only Tari's and Grin's addresses can be told.
+// That of the address with which a login begins. Only Tari's and Grin's addresses can be told.
 [[nodiscard]] Coin coin_of_address_in(std::string_view login);
 
 // "x" is the customary password for none.

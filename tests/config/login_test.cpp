@@ -41,11 +41,32 @@ TEST(Login, PassesUntouchedInEveryFormThatPoolsTake) {
   }
 }
 
+TEST(Login, MayHaveAnySeparatorAfterAWholeAddress) {
+  for (const auto& [address, coin] :
+       {std::pair<std::string, Coin>{kTari, Coin::tari}, {kGrin, Coin::grin}}) {
+    for (const char* rig : {":rig", "_rig", "-rig", "@rig", " rig"}) {
+      EXPECT_EQ(parse_login(address + rig), address + rig);
+      EXPECT_EQ(coin_of_address_in(address + rig), coin) << rig;
+      EXPECT_THAT(refusal_of(address.substr(0, address.size() - 1) + rig), HasSubstr("cut short"));
+    }
+  }
+}
+
+TEST(Login, WithAnAddressThatIsShortenedOrWithinOtherTextIsRefused) {
+  for (const char* login : {"12F4dG...ZXtnCx", "12F4dG\u2026ZXtnCx", "12F4dG***ZXtnCx",
+                            "12F4dG\u2022\u2022\u2022ZXtnCx"})
+    EXPECT_THAT(refusal_of(login), HasSubstr("shortened")) << login;
+  for (const std::string before : {"Address: ", "tari://mainnet/transactions/send?tariAddress="})
+    EXPECT_THAT(refusal_of(before + kTari), HasSubstr("address alone")) << before;
+  // Some pools take the coin to pay in like this.
+  EXPECT_EQ(coin_of_address_in(parse_login(std::string{"XTM:"} + kTari + ".rig")), Coin::unknown);
+}
+
 TEST(Login, ThatIsAPlaceholderOrLacksItsAccountIsRefused) {
   for (const char* login :
        {"YOUR_ADDRESS", "YOUR_WALLET_ADDRESS.rig", "yourwallet", "Your Tari Address", "$WALLET",
         "${WALLET}.rig", "%WALLET%", "%WAL%.%WORKER_NAME%", "<wallet>", "VALUE", "WALLET.RIG",
-        "ADDRESS.RIG", "wallet.worker", "solo:ADDRESS"})
+        "ADDRESS.RIG", "wallet.worker", "solo:ADDRESS", "YOUR_TARI_ADDR.rig"})
     EXPECT_THAT(refusal_of(login), HasSubstr("placeholder")) << login;
   for (const char* login : {"#rig", "+rig", ".rig", "/rig", "=5000.rig", "solo:.rig"})
     EXPECT_THAT(refusal_of(login), HasSubstr("no wallet before it")) << login;
