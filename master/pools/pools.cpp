@@ -140,18 +140,22 @@ PoolSession::Callbacks Pools::callbacks_of(Link& link) {
 std::optional<Parting> Pools::refusal_of(Coin coin) const {
   const Chain& chain = chain_of(coin);
   if (settings_.may_mine(chain.puzzle.family)) return std::nullopt;
-  return Parting{
-      formatted(
-          "its jobs are {}'s, which is not mined with {}. Leave --algo out, or use another pool",
-          chain.name, name_of(settings_.puzzle)),
-      Parting::Cause::unusable_job};
+  return Parting{formatted("its jobs are {}'s, which is not mined with {}. Leave out --algo and "
+                           "--coin, or use another pool",
+                           chain.name, name_of(settings_.puzzle)),
+                 Parting::Cause::unusable_job};
 }
 
-std::string Pools::objection_to(Coin coin) const {
+std::string Pools::objection_to(const Link& link, Coin coin) const {
   const Chain& chain = chain_of(coin);
   if (coin == Coin::unknown && settings_.sizing == Sizing::by_chain)
     return "its headers are of no chain that Corella knows, so the graph's size is a guess. Give "
            "--algo";
+  const Coin owner = coin_of_address_in(link.settings.user);
+  if (owner != Coin::unknown && coin != Coin::unknown && owner != coin)
+    return formatted(
+        "its jobs are {}'s, but the login is a {} address. Give it a --user of its own", chain.name,
+        chain_of(owner).name);
   if (!chain.has_no_use_for(settings_.puzzle_on(chain))) return {};
   return formatted("its jobs are {}'s, where {} can never make a block. Use --algo {}", chain.name,
                    name_of(settings_.puzzle), name_of(chain.puzzle));
@@ -166,7 +170,7 @@ std::optional<Parting> Pools::take_job(Link& link, const stratum::Job& job) {
   link.has_understood = true;
   link.is_resting = false;
   link.expected = chain_of(job.coin).puzzle.family;
-  policy_.gave_job(*link.number, job, objection_to(job.coin), now);
+  policy_.gave_job(*link.number, job, objection_to(link, job.coin), now);
   if (!follow_policy(now) && in_use_ == &link) callbacks_.job(job, resumed);
   return std::nullopt;
 }
@@ -181,7 +185,7 @@ std::optional<Parting> Pools::rest(Link& link, const stratum::OtherAlgorithm& wa
         to_string(link.settings), wanted.name);
   }
   link.newest_job.reset();
-  policy_.wants(*link.number, wanted.name, objection_to(wanted.coin), awake_time());
+  policy_.wants(*link.number, wanted.name, objection_to(link, wanted.coin), awake_time());
   follow_policy(awake_time());
   return std::nullopt;
 }

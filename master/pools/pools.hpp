@@ -64,7 +64,7 @@ class Pools {
   [[nodiscard]] std::optional<Parting> take_job(Link& link, const stratum::Job& job);
   [[nodiscard]] std::optional<Parting> rest(Link& link, const stratum::OtherAlgorithm& wanted);
   [[nodiscard]] std::optional<Parting> refusal_of(Coin coin) const;
-  [[nodiscard]] std::string objection_to(Coin coin) const;
+  [[nodiscard]] std::string objection_to(const Link& link, Coin coin) const;
   void lose(Link& link, Parting parting);
   static void hang_up(Link& link);
   void tell_of_doubts(Time now);

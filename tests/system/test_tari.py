@@ -114,6 +114,14 @@ class Tari(SystemTest):
         shares = self.summary_of(miner)["shares"]
         self.assertEqual((shares["rejected"], shares["invalid"]), (0, 0))
 
+    def test_a_pool_is_passed_over_when_the_login_is_another_coins_address(self):
+        (_, grin), tari = self.start_pool("--proof-size", 8), serve(self, TariPool)
+        miner = self.mine("--pool", grin, "--pool", tari.address, "--user", ADDRESS,
+                          "--proof-size", 8)
+        until(lambda: len(tari.shares) > 2, miner.last_signs)
+        alone = self.mine("--pool", grin, "--user", ADDRESS, "--proof-size", 8)
+        alone.status_with(lambda status: "the login is a Tari address" in str(status["problems"]))
+
     def test_the_real_size_needs_no_flag_and_the_wrong_family_is_named(self):
         _, worker = self.scripted_card()
         flags = ["mine", "--devices", "cpu", "--status-seconds", 0.1, *worker, "--user", "me",
