@@ -1,9 +1,11 @@
 #include "master/pools/session.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "config/login.hpp"
+#include "support/json.hpp"
 #include "support/log.hpp"
 #include "support/overloaded.hpp"
 
@@ -64,12 +66,15 @@ bool PoolSession::awaits_shares() const {
   return std::ranges::count(open_, Request::share, &Open::request) > 0;
 }
 
-// A pool's words, fit for the log: it may have echoed the password.
+// A pool's words, fit for the log: it may have echoed the password, as it is or within JSON.
 std::string PoolSession::quote(std::string text) const {
-  const auto& secret = pool_.password;
-  for (auto at = text.find(secret); is_secret(secret) && at != std::string::npos;
-       at = text.find(secret, at + 3)) {
-    text.replace(at, secret.size(), "***");
+  if (is_secret(pool_.password)) {
+    for (const bool in_ascii : {true, false}) {
+      const auto in_json =
+          Json(pool_.password).dump(-1, ' ', in_ascii, Json::error_handler_t::replace);
+      boost::replace_all(text, in_json.substr(1, in_json.size() - 2), "***");
+    }
+    boost::replace_all(text, pool_.password, "***");
   }
   return formatted("\"{}\"", text.substr(0, kLongestQuote));
 }

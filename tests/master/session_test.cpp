@@ -117,6 +117,19 @@ TEST_F(Session, NeverQuotesThePassword) {
       HasSubstr("\"bad ******\""));
 }
 
+TEST_F(Session, NeverQuotesThePasswordAsJsonEscapesIt) {
+  for (const char* error : {R"("bad h\\\"\\u00e5ter")", R"({"pass":"h\"\u00e5ter"})"}) {
+    PoolSession other{{.user = "me", .password = "h\"\u00e5ter"},
+                      {},
+                      30s,
+                      {.send = [](const auto&) {}, .heard = [] {}, .answered = [](auto, auto) {}},
+                      now};
+    const auto line = formatted(R"({{"id":"1","method":"login","error":{}}})", error);
+    EXPECT_THAT(must(other.receive(line, now)).reason,
+                testing::AllOf(HasSubstr("***"), testing::Not(HasSubstr("ter"))));
+  }
+}
+
 TEST_F(Session, SettlesEachShareOnceUnderAnyOrderOfEvents) {
   std::mt19937 random{4};
   std::uint64_t submitted = 0;
