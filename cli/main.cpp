@@ -3,6 +3,7 @@
 #include <new>
 
 #include "cli/common/command.hpp"
+#include "config/config_file.hpp"
 #include "console/output.hpp"
 #include "gpu/cuda/prebuilt.hpp"
 #include "platform/console.hpp"
@@ -24,7 +25,7 @@ int run(std::vector<std::string> arguments) {
     platform::prepare_console();
     if (arguments.empty() && platform::console_goes_with_process()) {
       hold_console_at_the_end();
-      const auto config = cli::usual_config_file();
+      const auto config = usual_config_file();
       arguments = {std::filesystem::exists(config) ? "mine" : "setup", "--config", config.string()};
     }
     gpu::cuda::PrebuiltKernels::adopt({&prebuilt_kernels, &prebuilt_kernels_end});

@@ -5,6 +5,7 @@
 #include "console/mining_report.hpp"
 #include "console/output.hpp"
 #include "miner/mining_run.hpp"
+#include "miner/plan_check.hpp"
 
 namespace corella::cli {
 namespace {

@@ -3,10 +3,12 @@
 #include <thread>
 
 #include "cli/common/command.hpp"
+#include "config/config_file.hpp"
 #include "config/field.hpp"
 #include "config/login.hpp"
 #include "console/output.hpp"
 #include "miner/mining_run.hpp"
+#include "miner/plan_check.hpp"
 #include "platform/child_process.hpp"
 #include "platform/console.hpp"
 #include "platform/folders.hpp"
@@ -54,7 +56,8 @@ bool confirm(std::string_view question, bool usual) {
 
 // Enter takes the first. Nothing if the answer is no number.
 std::optional<std::size_t> place_in_list(const std::string& answer, std::size_t size) {
-  const auto number = answer.empty() ? 1 : to_integer(answer);
+  const auto number =
+      answer.empty() ? 1 : to_integer(answer.substr(0, answer.find_last_not_of(".)") + 1));
   if (!number) return std::nullopt;
   if (*number < 1 || *number > size) throw Error{Fault::usage, "Give a number from 1 to {}.", size};
   return *number - 1;
@@ -67,8 +70,12 @@ const Chain& ask_for_coin(const Json& known) {
     print("  {}  {} ({})", coins.size(), chain.name, chain.ticker);
   }
   return chain_of(ask("Which coin? [1]", [&](const std::string& answer) {
-    const auto place = place_in_list(answer, coins.size());
-    return place ? coins[*place] : parse_algorithm(split(answer, " ").at(0)).coin();
+    if (const auto place = place_in_list(answer, coins.size())) return coins[*place];
+    try {
+      return parse_algorithm(split(answer, " ").at(0)).coin();
+    } catch (const Error&) {  // whose advice is about flags
+      throw Error{Fault::usage, "Give a number from 1 to {}, or the coin's name.", coins.size()};
+    }
   }));
 }
 
@@ -82,17 +89,33 @@ void show_cards(const Chain& chain) {
     std::this_thread::sleep_for(std::chrono::milliseconds{20});
 }
 
+// A known pool keeps what is known of it, such as its TLS, however it is named.
+Json pool_meant_by(const std::string& answer, const Json& pools) {
+  if (const auto place = place_in_list(answer, pools.size())) return pools[*place];
+  const auto has_this_name = [&](const Json& pool) {
+    return lower_case(pool.value("name", "")).starts_with(lower_case(answer));
+  };
+  if (std::ranges::count_if(pools, has_this_name) == 1)
+    return *std::ranges::find_if(pools, has_this_name);
+  if (lacks_port(answer))
+    throw Error{Fault::usage, "Give a number from 1 to {}, or HOST:PORT.", pools.size()};
+
+  const PoolAddress typed = parse_pool_address(answer);
+  for (Json pool : pools) {
+    if (parse_pool_address(pool.value("pool", "")).address != typed.address) continue;
+    if (typed.tls) pool["pool"] = answer;
+    return pool;
+  }
+  return {{"pool", answer}, {"wants_password", true}};
+}
+
 Json ask_for_pool(const Json& pools) {
   print_line("");
   for (std::size_t place = 0; place < pools.size(); ++place)
     print("  {}  {}: {}", place + 1, pools[place].value("name", ""),
           pools[place].value("pool", ""));
   return ask("Which pool? Give its number, or any other as HOST:PORT. [1]",
-             [&](const std::string& answer) {
-               if (const auto place = place_in_list(answer, pools.size())) return pools[*place];
-               std::ignore = parse_pool_address(answer);
-               return Json{{"pool", answer}, {"wants_password", true}};
-             });
+             [&](const std::string& answer) { return pool_meant_by(answer, pools); });
 }
 
 std::string ask_for_login(const Chain& chain, const Json& pool, const std::string& usual_address) {
@@ -191,8 +214,6 @@ class Setup final : public Command {
 };
 
 }  // namespace
-
-std::filesystem::path usual_config_file() { return platform::config_folder() / "config.json"; }
 
 std::unique_ptr<Command> setup_command() { return std::make_unique<Setup>(); }
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "config/foreign_flags.hpp"
+#include "platform/folders.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
@@ -134,7 +135,8 @@ std::vector<Assignment> parse_cfg(std::string text, std::string_view file_name) 
     const auto written = line.substr(0, line.find('#'));
     if (!is_utf8(written))
       throw Error{Fault::usage, "{}: this is not UTF-8 text. Save the file as UTF-8.", place};
-    if (written.find('=') == std::string::npos || items.size() > 1)
+    const bool is_command_line = trimmed(name_in(written)).find(" -") != std::string_view::npos;
+    if (written.find('=') == std::string::npos || items.size() > 1 || is_command_line)
       throw Error{Fault::usage, "{}: write one name=value a line, and # before a comment.", place};
     if (written != line && !written.ends_with(' ') && !written.ends_with('\t')) {
       throw Error{Fault::usage,
@@ -169,6 +171,8 @@ void migrate_tuning(Assignment& tuning) {
 std::vector<Assignment> parse_config(std::string_view text, std::string_view file_name) {
   return Parser{text, file_name}.run();
 }
+
+std::filesystem::path usual_config_file() { return platform::config_folder() / "config.json"; }
 
 std::string read_config(const std::filesystem::path& path) {
   if (const auto text = read_file(path, kLargestConfigBytes)) {

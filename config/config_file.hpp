@@ -10,6 +10,9 @@ namespace corella {
 
 inline constexpr std::size_t kLargestConfigBytes = std::size_t{64} << 10;
 
+// What `setup` writes, and a double click mines from.
+[[nodiscard]] std::filesystem::path usual_config_file();
+
 [[nodiscard]] std::string read_config(const std::filesystem::path& path);
 
 // A JSON object keyed by the names of long flags. Comments are allowed.

@@ -50,6 +50,18 @@ std::string setting_name_of(std::string_view key) {
   return join(split(lower_case(key), "-_ "), "-");
 }
 
+std::string quotable_name(std::string_view name) {
+  const auto lower = lower_case(name);
+  std::size_t end = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_");
+  for (const std::string_view secret : {"password", "pass", "token"}) {
+    const std::size_t start = lower.find(secret);
+    if (start >= end) continue;
+    end = std::min(end, start + secret.size());
+    break;
+  }
+  return std::string{name.substr(0, end)} + (end < name.size() ? "..." : "");
+}
+
 Setting& Setting::shown_as(std::string shown, std::function<Json()> value) {
   show = std::move(value);
   return shown_as(std::move(shown));
@@ -109,7 +121,7 @@ std::vector<Assignment> SettingTable::resolved(std::vector<Assignment> given) co
       const Setting* const row = find(next->name);
       if (row == nullptr) {
         const auto meant = likely_meant_by("--" + next->name);
-        throw Error{Fault::usage, R"(there is no setting "{}". {})", next->name,
+        throw Error{Fault::usage, R"(there is no setting "{}". {})", quotable_name(next->name),
                     meant ? formatted(R"(The nearest is "{}".)", meant->substr(2))
                           : "The names are those of the long flags in --help-all."};
       }

@@ -22,6 +22,9 @@ struct Assignment {
 // "API_Port" and "--api-port" are both "api-port".
 [[nodiscard]] std::string setting_name_of(std::string_view key);
 
+// An unknown name, less what may be a value that has run into it: "--pass:x" is "--pass...".
+[[nodiscard]] std::string quotable_name(std::string_view name);
+
 // One row of a table. Flags, variables, files, the help, --dry-run, a reload and the workers all go
 // by it, and know a setting in no other way.
 struct Setting {

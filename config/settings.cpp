@@ -41,9 +41,10 @@ double parse_speed(std::string_view flag, std::string_view text) {
   auto number = lower_case(trimmed(text));
   const bool is_in_thousands = number.ends_with('k');
   if (is_in_thousands) number.pop_back();
-  if (number.find(',') == std::string::npos)
+  if (number.find_first_not_of("0123456789.e+ ") == std::string::npos)
     return parse_amount(flag, number) * (is_in_thousands ? 1000 : 1);
-  throw Error{Fault::usage, "{}: a comma could mean two things. Write it like 23400 or 23.4k.",
+  throw Error{Fault::usage,
+              "{}: write the graphs a second like 23400 or 23.4k, with no comma and no unit.",
               flag};
 }
 

@@ -99,6 +99,13 @@ void require_program(std::string_view flag, const std::string& path) {
     throw Error{Fault::usage, "{}: {} cannot be run. Give a program's path.", flag, path};
 }
 
+std::string hint_at_setup() {
+  const auto saved = usual_config_file();
+  if (std::error_code ignored; !std::filesystem::exists(saved, ignored)) return {};
+  return formatted(R"( To use your answers to setup, give --config "{}".)",
+                   legible(saved.string()));
+}
+
 void work_out_mining(Settings& all) {
   MiningSettings& mining = all.mining;
   mining.puzzle = all.benchmark.value_or(all.algorithm.chosen()).puzzle;
@@ -113,7 +120,8 @@ void work_out_mining(Settings& all) {
   if (!all.benchmark) mining.pools = parse_pools(all.pool_flags);
   if (all.uses_test_pool() == !mining.pools.empty())
     throw Error{Fault::usage,
-                "give either --pool HOST:PORT, or --demo for the built-in test pool."};
+                "give either --pool HOST:PORT, or --demo for the built-in test pool.{}",
+                mining.pools.empty() && all.config_path.empty() ? hint_at_setup() : ""};
 }
 
 void check(const Settings& all) {

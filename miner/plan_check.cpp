@@ -1,4 +1,4 @@
-#include "miner/mining_run.hpp"
+#include "miner/plan_check.hpp"
 
 #include "support/error.hpp"
 #include "trimmer/cpu_trimmer.hpp"

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/common/manual.hpp"
 #include "config/foreign_flags.hpp"
 #include "config/settings.hpp"
 #include "config/values.hpp"
@@ -90,7 +91,8 @@ std::vector<std::string> plain_words(const SettingTable& table,
 [[noreturn]] void refuse_stray(const std::string& word, const SettingTable& table,
                                const Command& command) {
   const auto length = word.starts_with("--") ? word.find_first_of("= \t") : 2;
-  const auto name = word.starts_with('-') ? word.substr(0, length) : "a word without a flag";
+  const auto name =
+      word.starts_with('-') ? quotable_name(word.substr(0, length)) : "a word without a flag";
   const auto meant = name.starts_with("--") ? table.likely_meant_by(name) : std::nullopt;
   throw Error{Fault::usage, "{} is not expected here.{} See `corella {} --help`.", name,
               meant ? formatted(" The nearest is {}.", *meant) : "", command.help.name};

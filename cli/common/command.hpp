@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "config/setting.hpp"
@@ -35,18 +34,6 @@ class Command {
 // manual has been printed. Throws a usage Error.
 [[nodiscard]] Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands,
                                        const std::vector<std::string>& arguments);
-
-// The help and the man page, which the commands' tables give.
-[[nodiscard]] std::string overview_of(std::span<const std::unique_ptr<Command>> commands);
-// Unless it is `whole`, it has only the basic rows, each under its own flag alone.
-[[nodiscard]] std::string help_of(const Command::Help& command, const SettingTable& table,
-                                  bool whole);
-// In roff.
-[[nodiscard]] std::string manual_entry(const Command::Help& command, const SettingTable& table);
-[[nodiscard]] std::string manual_page(const std::string& entries);
-
-// What `setup` writes, and a double click mines from.
-[[nodiscard]] std::filesystem::path usual_config_file();
 
 [[nodiscard]] std::unique_ptr<Command> setup_command();
 [[nodiscard]] std::unique_ptr<Command> mine_command();

@@ -1,6 +1,7 @@
+#include "cli/common/manual.hpp"
+
 #include <utility>
 
-#include "cli/common/command.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
 

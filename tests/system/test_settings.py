@@ -222,6 +222,7 @@ class Settings(DryRuns, SystemTest):
                 ("--demo --tstart 95", "--tstop must be above"), ("--demo --api 70000", "65535"),
                 ("--pool a:1 --port 2", "--server HOST --port N"), ("--server a", "Add --port"),
                 ("--demo --pass my -xs3cret", "-x is not"), ("--pool me:s3cret", "HOST:PORT"),
+                ("--demo --network-speed 23.4Kgps", "like 23400 or 23.4k"),
                 ("--demo -user=w", "Write --user"), ("--demo --tmode core", "junction"),
                 ("--demo --intensity 50,,70", "missing"), ("--demo --memory ,8G", "missing"),
                 ("--demo --api 1 --api-host a:1", "without a port"),
@@ -245,6 +246,11 @@ class Settings(DryRuns, SystemTest):
             self.assertIn(f"is {flag}", self.refusal("--demo", typo, 1))
         for stranger in ("--statistics", "--donate-level", "--threads"):
             self.assertNotIn("nearest", self.refusal("--demo", stranger, 1))
+
+    def test_a_password_that_has_run_into_its_flag_is_not_shown(self):
+        for word in ("--pass:s3cret", "--pass\u00a0s3cret", "--passs3cret", "--Password-s3cret",
+                     "--api-tokens3cret", "--pw:s3cret"):
+            self.assertIn("... is not expected", self.refusal("--demo", word))
 
     def test_a_flag_without_a_value_also_takes_on_and_off(self):
         for word, is_on in (("on", True), ("1", True), ("OFF", False), ("0", False)):
@@ -423,6 +429,9 @@ class SettingsOfOtherMiners(DryRuns, SystemTest):
         for text, complaint in (("algo=C32\npol=a:1", 'x.cfg:2: there is no setting "pol"'),
                                 ("\n\npool a:1", "x.cfg:3: write one name=value"),
                                 ("pool=a:1\npass=s3cret#1", "x.cfg:2: # begins a comment"),
+                                ("-u me -p s3cret --tls=on", "x.cfg:1: write one name=value"),
+                                ("pass: s3cret==", 'no setting "pass..."'),
+                                ("api token s3cret=", 'no setting "api-token..."'),
                                 ("pool=a:1\ncclk=1200", "nvidia-smi")):
             self.assertIn(complaint, self.refusal("--config", self.config(text, "x.cfg")))
         config = self.config("pool=a:1\nuser=U\npass=s3cret\npool=b:2\nuser=V", "x.cfg")

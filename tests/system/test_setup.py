@@ -38,7 +38,7 @@ class Setup(SystemTest):
         pool, other = serve(self, TariPool), serve(self, TariPool)
         self.converse(
             ("Which coin?", "9"), ("from 1 to 4", " Tari "), ("supported GPUs", None),
-            ("Which pool?", "nowhere"), ("not an address", pool.address),
+            ("Which pool?", "nowhere"), ("3, or HOST:PORT", pool.address),
             ("Tari Universe", ADDRESS[:-1] + "y"), ("wrong checksum", "WALLET"),
             ("placeholder", f"\u201c{ADDRESS}.rig\u201d "), ("password", "s3cret"),
             ("Start mining now?", ""), ("Mining on", None),
@@ -61,6 +61,20 @@ class Setup(SystemTest):
                 [settings] = values("mine", "--config", self.file, "--dry-run")
                 self.assertIn(pool["pool"], settings["pools"][0]["pool"])
                 self.file.unlink()
+
+    def test_a_known_pool_is_the_same_however_it_is_named(self):
+        for answer in ("1.", "kryptex", "XTM-C29.kryptex.network:8040"):
+            setup = self.converse(
+                ("Which coin?", "c29"), ("or the coin's name", "1)"), ("Which pool?", answer),
+                ("Paste it", ADDRESS), ("Start mining now?", "n"))
+            self.assertEqual(setup.wait(PATIENCE), 0)
+            self.assertEqual(json.loads(self.file.read_text())["pool"],
+                             "stratum+ssl://xtm-c29.kryptex.network:8040")
+            bare = run("mine", "--dry-run", env={**os.environ, "XDG_CONFIG_HOME": str(self.home)})
+            self.assertIn(f'--config "{self.file}"', bare.stderr)
+            self.file.unlink()
+        self.converse(("Which coin?", ""), ("Which pool?", "gulf.moneroocean.stream:20001"),
+                      ("Monero address", ADDRESS), ("does not pay to", None))
 
     def test_it_overwrites_nothing_unasked_and_refuses_another_coins_address(self):
         self.file.parent.mkdir()
