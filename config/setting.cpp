@@ -53,11 +53,10 @@ std::string setting_name_of(std::string_view key) {
 std::string quotable_name(std::string_view name) {
   const auto lower = lower_case(name);
   std::size_t end = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_");
-  for (const std::string_view secret : {"password", "pass", "token"}) {
-    const std::size_t start = lower.find(secret);
-    if (start >= end) continue;
-    end = std::min(end, start + secret.size());
-    break;
+  // Only the earliest of these words is the name's: a later one may be part of the value.
+  const char* const pass = lower.find("pass") == lower.find("password") ? "password" : "pass";
+  for (const std::string_view secret : {pass, "token"}) {
+    if (const std::size_t start = lower.find(secret); start < end) end = start + secret.size();
   }
   return std::string{name.substr(0, end)} + (end < name.size() ? "..." : "");
 }

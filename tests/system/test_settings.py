@@ -249,7 +249,8 @@ class Settings(DryRuns, SystemTest):
 
     def test_a_password_that_has_run_into_its_flag_is_not_shown(self):
         for word in ("--pass:s3cret", "--pass\u00a0s3cret", "--passs3cret", "--Password-s3cret",
-                     "--api-tokens3cret", "--pw:s3cret"):
+                     "--api-tokens3cret", "--pw:s3cret", "--passs3cretpassword",
+                     "--api-tokens3cretpass1", "--passs3crettoken1"):
             self.assertIn("... is not expected", self.refusal("--demo", word))
 
     def test_a_flag_without_a_value_also_takes_on_and_off(self):
