@@ -44,9 +44,9 @@ Coin coin_of_address(std::string_view text) {
 // A pool would take the label or the link for part of the account.
 bool has_address_in_other_text(std::string_view login) {
   for (const std::string& word : split(login, " =/?&.")) {
+    if (coin_of_address(word) == Coin::unknown) continue;
     const auto before = login.substr(0, login.find(word));
-    if (coin_of_address(word) != Coin::unknown)
-      return before.ends_with(' ') || before.starts_with("tari://");
+    return before.ends_with(' ') || before.starts_with("tari://");
   }
   return false;
 }
